@@ -1,0 +1,43 @@
+"""The errors that users see as one message, without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from importlib import import_module
+from types import ModuleType
+
+
+class CogagentError(Exception):
+    """Something went wrong that the user can act on. The command line exits with status 1."""
+
+
+class InputError(CogagentError, ValueError):
+    """A file, setting or argument is wrong. The command line exits with status 2."""
+
+
+class SettingError(InputError):
+    """A setting is wrong. ``at`` is its path below the part that raises, from which a config finds the line."""
+
+    def __init__(self, message: str, at: tuple[str | int, ...] = ()) -> None:
+        super().__init__(message)
+        self.at = at
+
+
+def suggest(name: object, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest known one, or else the choices."""
+    names = list(known)
+    by_lower = {each.lower(): each for each in names}
+    if close := get_close_matches(str(name).lower(), by_lower, n=1):
+        return f"did you mean '{by_lower[close[0]]}'?"
+    if not names:
+        return "there are none to choose from"
+    return "choose from " + ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import a module of an optional dependency, or say how to install it."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        raise CogagentError(
+            f"{error.name} is not installed: run `pip install '.[{extra}]'` in cogagent's folder"
+        ) from error

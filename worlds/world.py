@@ -1,0 +1,101 @@
+"""The interface between the loop and any world."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import inf
+from statistics import fmean
+from typing import Any, ClassVar, NamedTuple
+
+from cogagent.skills import Skill
+
+
+@dataclass(slots=True)
+class Observation:
+    """What the agent perceives, and the skills whose preconditions hold."""
+
+    cues: tuple[str, ...]
+    skills: tuple[Skill, ...]
+    time: float = 0.0
+    text: str | None = None
+    arrays: Mapping[str, Any] | None = None
+    privileged: Mapping[str, Any] | None = None
+    """The granted views, by name, such as ``{"expert": Skill("bridge")}``."""
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What one skill led to."""
+
+    observation: Observation
+    reward: float = 0.0
+    success: bool = True
+    duration: float = 0.0
+    terminated: bool = False
+    truncated: bool = False
+    fault: str | None = None
+    """Why the world itself failed, if it did. A fault ends the episode."""
+    action: str | None = None
+    """How the episode's line spells the action, where that is not ``str(skill)``."""
+
+
+class Metric(NamedTuple):
+    """A field of the episodes' lines that a run reports: its mean over episodes, or else its total."""
+
+    about: str
+    low: float = -inf
+    high: float = inf
+    total: bool = False
+
+
+class World(ABC):
+    """A world's settings are its constructor's parameters; one named ``phase`` gets "train" or "test".
+
+    A world never holds the agent's memory.
+    """
+
+    metrics: ClassVar[Mapping[str, Metric]] = {
+        "score": Metric("sum of rewards in an episode"),
+        "steps": Metric("actions in an episode", low=0),
+    }
+    repeatable: bool = True
+    """Whether a seed and a list of skills always give the same episode. Resuming mid-episode relies on it."""
+    episodes: int | None = None
+    """The length of the world's list of episodes, if it has one. ``seed % episodes`` is then the place in it."""
+    skills: Sequence[Skill] = ()
+    """Every skill, where they can be listed. Gymnasium's action space is made from it."""
+    cues: Sequence[str] = ()
+    """Every cue, where they can be listed. Gymnasium's observation space is made from it."""
+    privileges: frozenset[str] = frozenset()
+    """What the world can give beyond a player's view: keys of ``Observation.privileged``, or methods to ask."""
+    granted: frozenset[str] = frozenset()
+    """The privileges that the policy asked for. The loop sets it before the first reset."""
+
+    @abstractmethod
+    def reset(self, seed: int) -> Observation:
+        """Start an episode."""
+
+    @abstractmethod
+    def step(self, skill: Skill) -> Outcome:
+        """Carry out a skill. One that is not possible fails and changes nothing."""
+
+    def record(self) -> dict[str, Any]:
+        """Further fields for the current episode's line, as JSON values."""
+        return {}
+
+    def render(self) -> str:
+        """The world now, as plain text for ``--watch`` and ``replay``."""
+        return ""
+
+    def close(self) -> None:  # noqa: B027
+        """Release whatever the world holds open."""
+
+    @classmethod
+    def summarise(cls, episodes: Sequence[Mapping[str, Any]]) -> dict[str, float]:
+        """One seed's metrics: from its test episodes, or from training if there was no test."""
+        scored = [line for line in episodes if line["phase"] == "test"] or episodes
+        summary = {}
+        for name, metric in cls.metrics.items():
+            if values := [line[name] for line in scored if line.get(name) is not None]:
+                summary[name] = float(sum(values)) if metric.total else fmean(values)
+        return summary
