@@ -22,6 +22,10 @@ class SettingError(InputError):
         self.at = at
 
 
+class WorldFault(CogagentError):
+    """A world has failed. Raised in a step, it costs that episode; raised in a reset, it ends the run."""
+
+
 def suggest(name: object, known: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest known one, or else the choices."""
     names = list(known)

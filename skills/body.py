@@ -3,8 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
+from cogagent.errors import WorldFault
+
 Vector = tuple[int, int, int]
 """A block's place or an offset, on the game's axes: x east, y up, z south."""
+
+
+class BodyError(WorldFault):
+    """The game behind a body has failed. In mid-episode this is a fault; at a reset it ends the run."""
 
 
 class Body(ABC):

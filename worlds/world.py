@@ -70,6 +70,8 @@ class World(ABC):
     """What the world can give beyond a player's view: keys of ``Observation.privileged``, or methods to ask."""
     granted: frozenset[str] = frozenset()
     """The privileges that the policy asked for. The loop sets it before the first reset."""
+    shows: bool = False
+    """Whether the loop should call ``show`` before each step."""
 
     @abstractmethod
     def reset(self, seed: int) -> Observation:
@@ -86,6 +88,9 @@ class World(ABC):
     def render(self) -> str:
         """The world now, as plain text for ``--watch`` and ``replay``."""
         return ""
+
+    def show(self, skill: Skill, cues: Sequence[str], priors: Mapping[str, float] | None) -> None:  # noqa: B027
+        """Display the decision that is about to be carried out, in a view of the world's own."""
 
     def close(self) -> None:  # noqa: B027
         """Release whatever the world holds open."""

@@ -1,0 +1,121 @@
+"""Reads CSV as people and spreadsheets save it, and writes CSV that a spreadsheet cannot run."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from cogagent.errors import InputError, suggest
+from cogagent.files.atomic import write_atomically
+from cogagent.files.text_file import read_text
+
+MAX_BYTES = 1_000_000_000
+HEADER_WITHIN = 50
+"""The header must be among this many first rows."""
+
+_DELIMITERS = ",;\t|"
+_NUMBER = re.compile(r"[-+]?(\.\d+|\d+\.?\d*)([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One row: its cells, without outer spaces, by lower-case column name."""
+
+    path: Path
+    line: int
+    cells: dict[str, str]
+
+    def error(self, message: str) -> InputError:
+        """An error that names this row."""
+        return InputError(f"{self.path}, line {self.line}: {message}")
+
+    def number(self, column: str) -> float:
+        """A cell as a number. A decimal comma is read, unless it could also be a thousands separator."""
+        text = self.cells[column]
+        if _THOUSANDS.fullmatch(text):
+            readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+            raise self.error(f"{column} is '{text}', which could be {readings}; write one of those")
+        plain = text.replace(",", ".").replace("−", "-")
+        if not _NUMBER.fullmatch(plain) or math.isinf(float(plain)):
+            raise self.error(f"{column} is '{text}', which is not a number")
+        return float(plain)
+
+
+def read_table(path: Path, columns: Collection[str]) -> Iterator[Row]:
+    """The rows under the header, which is the first row that names all of ``columns``, in any letter case.
+
+    The header also settles the delimiter. Rows above it, empty rows and repeats of it are passed over.
+    """
+    text = read_text(path, MAX_BYTES)
+    delimiter, start, header = _find_header(path, text, {name.lower() for name in columns})
+    if twice := [name for name in header if name and header.count(name) > 1]:
+        raise InputError(f"{path}, line {start}: the column '{twice[0]}' is there twice")
+    for line, cells in _rows(path, text, delimiter, strict=True):
+        if line <= start or not any(cells) or (cells[0].lower() == header[0] and _names(cells) == header):
+            continue
+        cells += [""] * (len(header) - len(cells))
+        row = Row(path, line, {name: cell for name, cell in zip(header, cells, strict=False) if name})
+        if any(cells[len(header) :]):
+            raise row.error(f"more cells than the header's {len(header)}; quote any cell that holds '{delimiter}'")
+        yield row
+
+
+def write_table(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
+    """Write rows as CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+    rows = list(rows)
+    columns = list({name: None for row in rows for name in row})
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(row.get(name)) for name in columns] for row in rows)
+    write_atomically(path, text.getvalue().encode())
+
+
+def _inert(cell: Any) -> Any:
+    formula = isinstance(cell, str) and len(cell) > 1 and cell[0] in "=+-@\t\r" and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if formula else cell
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [cell.lower() for cell in cells]
+
+
+def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, [cell.strip() for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: a quote is out of place or not closed ({error})") from error
+
+
+def _find_header(path: Path, text: str, wanted: set[str]) -> tuple[str, int, list[str]]:
+    """The first of the rows that name the most wanted columns, passing over titles of one cell."""
+    top = text[:1_000_000]
+    candidates = [
+        (delimiter, line, _names(cells))
+        for delimiter in _DELIMITERS
+        for line, cells in islice(_rows(path, top, delimiter, strict=False), HEADER_WITHIN)
+        if any(cells)
+    ]
+    if not candidates:
+        raise InputError(f"{path}: the file is empty")
+
+    def rank(candidate: tuple[str, int, list[str]]) -> tuple[int, int, int]:
+        _, line, names = candidate
+        filled = sum(map(bool, names))
+        return len(wanted.intersection(names)), min(filled, 2), -line
+
+    delimiter, line, header = max(candidates, key=rank)
+    if missing := sorted(wanted.difference(header)):
+        hint = suggest(missing[0], filter(None, header))
+        raise InputError(f"{path}, line {line}: the header has no column '{missing[0]}'; {hint}")
+    return delimiter, line, header
