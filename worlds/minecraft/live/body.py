@@ -1,0 +1,193 @@
+"""A body in a running game, through mineflayer."""
+
+import math
+import sys
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from platformdirs import user_cache_path
+
+from cogagent.skills.blocks import LETTERS, dig_seconds, is_solid
+from cogagent.skills.body import Body, Vector
+from cogagent.worlds.minecraft.live.faults import LiveError, printable
+from cogagent.worlds.minecraft.live.login import Allow, Login
+from cogagent.worlds.minecraft.live.process import NodeProcess
+from cogagent.worlds.minecraft.voxels import REACH
+
+JOIN_SECONDS = 30.0
+STEP_SECONDS = 60.0
+SETTLE_SECONDS = 20.0
+LONGEST_DIG = 300.0
+WELL_FED = 18
+"""Sprinting makes a player hungry, and below this much food a player stops healing."""
+THIN = 0.2
+"""A block up to this high, such as a carpet, is walked over."""
+
+_NEIGHBOURS = ((0, -1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0), (0, 1, 0))
+_JOIN_HINTS = {
+    "refused": "Check world.host and world.port, and that the server is running.",
+    "version": "Leave out world.version to use the server's own, or set world.mineflayer: latest for a newer game.",
+}
+
+
+class BlockFacts(NamedTuple):
+    """What the game's own data say of a kind of block."""
+
+    id: int
+    name: str
+    height: float
+    breakable: bool
+    needs: Sequence[str]
+    """The tools without one of which it drops nothing."""
+    drops: Sequence[str]
+
+
+class LiveBody(Body):
+    """Joins a server. It changes no block that ``allow`` does not cover. One that ``swims`` stays at the surface.
+
+    ``time`` adds up how long the actions took. Any call may raise ``LiveError``.
+    """
+
+    def __init__(self, packages: Path, login: Login, allow: Allow, swims: bool = False) -> None:
+        self.allow, self.swims = allow, swims
+        self.time = 0.0
+        self.chat: deque[tuple[str, str]] = deque(maxlen=100)
+        """Who said what, oldest first."""
+        self.process = NodeProcess(Path("bot.js"), packages, "the mineflayer bridge", self._hear)
+        try:
+            joined = self._join(login)
+        except BaseException:
+            self.close()
+            raise
+        self.version: str = joined["version"]
+        self.username: str = joined["username"]
+        self.facts = {block["name"]: BlockFacts(**block) for block in joined["blocks"]}
+        self._as_air = {name: "air" for name, facts in self.facts.items() if facts.height < THIN and is_solid(name)}
+        self._update(joined)
+
+    def _join(self, login: Login) -> Any:
+        tokens = user_cache_path("cogagent") / "sign-in"
+        if login.auth == "microsoft":
+            tokens.mkdir(mode=0o700, parents=True, exist_ok=True)
+        settings = {**login.model_dump(), "tokens": str(tokens), "seconds": JOIN_SECONDS, "swims": self.swims}
+        try:
+            return self.process.call("join", JOIN_SECONDS, **settings)
+        except LiveError as error:
+            kind = "version" if "version" in error.message.lower() else error.kind
+            raise LiveError(kind, f"could not join {login}: {error}. {_JOIN_HINTS.get(kind, '')}".strip()) from None
+
+    def _hear(self, event: Mapping[str, Any]) -> None:
+        if event["event"] == "chat":
+            self.chat.append((event["sender"], printable(event["text"])))
+        elif event["event"] == "sign_in":
+            self.process.grace = event["seconds"]
+            print(f"To sign in, open {event['address']} and enter the code {event['code']}", file=sys.stderr)
+
+    def _update(self, state: Mapping[str, Any]) -> None:
+        x, y, z = state["position"]
+        self.position = (x, y, z)
+        self.exact: list[float] = state["exact"]
+        self.health = float(state["health"])
+        self.touched_lava = state["lava"]
+        self.food: int = state["food"]
+        self.held: str | None = state["held"]
+        self.free_slots: int = state["room"]
+        self.teleports: int = state["teleports"]
+        self._items: dict[str, int] = state["inventory"]
+
+    def _act(self, op: str, within: float = 0.0, **request: Any) -> bool:
+        reply = self.process.call(op, within, **request)
+        self._update(reply)
+        self.time += reply["seconds"]
+        return bool(reply["done"])
+
+    @property
+    def inventory(self) -> Mapping[str, int]:
+        return self._items
+
+    def names(self, offsets: Iterable[Vector]) -> list[str]:
+        """The game's own name for the block at each offset."""
+        x, y, z = self.position
+        places = [axis for dx, dy, dz in offsets for axis in (x + dx, y + dy, z + dz)]
+        found: list[str] = self.process.call("names", places=places)
+        return found
+
+    def sense(self, offsets: tuple[Vector, ...]) -> list[str]:
+        """A block that is walked through or over, but that the skills would take for solid, is given as air."""
+        return [self._as_air.get(name, name) for name in self.names(offsets)]
+
+    def move(self, dx: int, dz: int) -> bool:
+        if abs(dx) + abs(dz) != 1 or any(map(is_solid, self.sense(((dx, 0, dz), (dx, 1, dz))))):
+            return False
+        return self._act("step", STEP_SECONDS, start=self.position, dx=dx, dz=dz, sprint=self.food >= WELL_FED)
+
+    def jump(self, dx: int, dz: int) -> bool:
+        step, *room = self.sense(((dx, 0, dz), (dx, 1, dz), (dx, 2, dz), (0, 2, 0)))
+        if abs(dx) + abs(dz) != 1 or not is_solid(step) or any(map(is_solid, room)):
+            return False
+        return self._act("step", STEP_SECONDS, start=self.position, dx=dx, dz=dz, jump=True)
+
+    def hop(self) -> bool:
+        """Jump on the spot."""
+        return self._act("step", STEP_SECONDS, start=self.position, dx=0, dz=0, jump=True)
+
+    def equip(self, item: str | None) -> bool:
+        return item == self.held or self._act("equip", item=item)
+
+    def place(self, offset: Vector) -> bool:
+        if (
+            not self.allow.place
+            or self.held not in self.facts
+            or not _reaches(offset)
+            or offset in ((0, 0, 0), (0, 1, 0))
+        ):
+            return False
+        sides = tuple(_add(offset, side) for side in _NEIGHBOURS)
+        there, *around = self.sense((offset, *sides))
+        supports = [side for side, block in zip(sides, around, strict=True) if is_solid(block)]
+        if is_solid(there) or not supports:
+            return False
+        return self._act("place", position=_add(self.position, offset), against=_add(self.position, supports[0]))
+
+    def dig(self, offset: Vector) -> bool:
+        (block,) = self.names((offset,))
+        if not _reaches(offset) or not self.allow.digs(block) or not self._breaks(block):
+            return False
+        # Under water and off the ground, digging takes 25 times as long.
+        within = min(LONGEST_DIG, 25 * dig_seconds(block, self.held))
+        done = self._act("dig", within, position=_add(self.position, offset))
+        if done and offset == (0, -1, 0):
+            self.settle()
+        return done
+
+    def _breaks(self, block: str) -> bool:
+        return self.facts[block].breakable and not block.endswith("air") and LETTERS.get(block) not in ("W", "L")
+
+    def settle(self, teleports: int = 0) -> bool:
+        """Wait until the player is still, and has been teleported this many times since joining."""
+        return self._act("settle", SETTLE_SECONDS, teleports=teleports, seconds=SETTLE_SECONDS)
+
+    def wait(self, seconds: float) -> None:
+        """Let the game run."""
+        self._act("wait", seconds, seconds=seconds)
+
+    def say(self, text: str) -> None:
+        """Say one line in chat, which is never taken for a command."""
+        self.process.call("say", text=printable(text).lstrip("/ ").replace("§", "")[:250])
+
+    def interrupt(self) -> None:
+        """Break off a dig that another thread is waiting for."""
+        self.process.tell("stop")
+
+    def close(self) -> None:
+        self.process.close()
+
+
+def _add(a: Vector, b: Vector) -> Vector:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+def _reaches(offset: Vector) -> bool:
+    return math.dist(offset, (0, 1, 0)) <= REACH

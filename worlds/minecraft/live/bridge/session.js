@@ -1,0 +1,87 @@
+// Joining a server, and noticing when the game there is over.
+const { Fault, need, send, until } = require('./channel')
+
+/** Joins, and resolves once the player stands in loaded terrain. `bot.fault` is set when the session is lost. */
+async function join ({ host, port, version, username, auth, tokens, seconds }) {
+  if (version && !need('minecraft-data')(version)) throw new Fault('version', `this mineflayer does not know version ${version}`)
+  let deadline = performance.now() + seconds * 1000
+  const bot = need('mineflayer').createBot({
+    host,
+    port,
+    username,
+    auth,
+    version: version ?? false,
+    viewDistance: 6,
+    hideErrors: true,
+    logErrors: false,
+    defaultChatPatterns: false,
+    profilesFolder: tokens,
+    onMsaCode (code) {
+      deadline += code.expires_in * 1000
+      send({ event: 'sign_in', address: code.verification_uri, code: code.user_code, seconds: code.expires_in })
+    }
+  })
+  watch(bot)
+  let spawned = false
+  bot.once('spawn', () => { spawned = true })
+  const wait = async (test, message) => {
+    await until(() => bot.fault || test() || performance.now() > deadline, Infinity)
+    if (bot.fault) throw bot.fault
+    if (!test()) throw new Fault('timeout', `${message} within ${seconds} s`)
+  }
+  await wait(() => spawned, 'the server did not let the player in')
+  bot.on('death', () => bot.lose('died', 'the player died'))
+  // flying-squid puts a player back at the spawn after the first look that it hears of.
+  await bot.look(bot.entity.yaw + 0.1, 0, true)
+  await until(() => bot.fault || bot.teleports > 1, 1.5)
+  await wait(() => bot.blockAt(bot.entity.position), 'the server sent no terrain')
+  mendMaterials(bot.registry)
+  listen(bot)
+  return bot
+}
+
+function watch (bot) {
+  bot.teleports = 0
+  bot.lose = (kind, message) => {
+    bot.fault ??= new Fault(kind, message)
+    bot.emit('lost')
+  }
+  bot.on('forcedMove', () => bot.teleports++)
+  bot.on('error', (error) => bot.lose(kindOf(error), error.message || error.code))
+  bot.on('kicked', (reason) => {
+    const text = plain(bot, reason)
+    bot.lose(/version|outdated|incompatible/i.test(text) && !bot.entity ? 'version' : 'kicked', text)
+  })
+  bot.on('end', (reason) => bot.lose('disconnected', `the connection closed (${reason})`))
+}
+
+function kindOf (error) {
+  if (['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'EHOSTUNREACH', 'ENETUNREACH'].includes(error.code)) return 'refused'
+  return /version/i.test(error.message) ? 'version' : 'disconnected'
+}
+
+function plain (bot, reason) {
+  return need('prismarine-chat')(bot.registry).fromNotch(reason).toString()
+}
+
+/** From 1.20.5, minecraft-data files ores under a material that no tool speeds up, which makes them dig slowly. */
+function mendMaterials (registry) {
+  for (const name of Object.keys(registry.materials)) {
+    if (name.startsWith('incorrect_for_')) registry.materials[name] = registry.materials['mineable/pickaxe']
+  }
+}
+
+/** Passes on chat with its sender: the player whom the server names by id, or else the `<name>` that starts the line. */
+function listen (bot) {
+  let signed = null
+  bot._client.prependListener('playerChat', (packet) => { signed = packet.plainMessage })
+  bot.on('messagestr', (line, _place, _message, id) => {
+    const player = Object.values(bot.players).find(({ uuid }) => uuid === id)
+    const [, name, text] = /^<(\w+)> (.*)$/.exec(line) ?? []
+    const sender = player?.username ?? name
+    if (sender && (signed ?? text)) send({ event: 'chat', sender, text: signed ?? text })
+    signed = null
+  })
+}
+
+module.exports = { join }

@@ -1,0 +1,32 @@
+"""How live play fails."""
+
+import re
+
+from cogagent.errors import CogagentError
+
+_TOKEN = re.compile(r"[\w.+=~-]{48,}")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+
+
+def printable(text: str) -> str:
+    """Words from a server or a library, on one line, without terminal codes or anything as long as a token."""
+    return _TOKEN.sub("[removed]", _CONTROL.sub(" ", text)).strip()[:500]
+
+
+class LiveError(CogagentError):
+    """The game, the connection or the bridge failed.
+
+    ``kind`` is one of refused, version, timeout, disconnected, kicked, died, unloaded, crashed, item and bridge.
+    """
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(kind, message)
+        self.kind, self.message = kind, message
+
+    def __str__(self) -> str:
+        return self.message
+
+    @property
+    def passing(self) -> bool:
+        """Whether joining again may help. A kick is someone's decision, so it is not retried."""
+        return self.kind in ("refused", "timeout", "disconnected", "crashed")

@@ -1,0 +1,50 @@
+"""Where to play, as whom, and what the player may do there."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+
+def _quoted(version: object) -> object:
+    if isinstance(version, int | float):
+        raise ValueError(f'put the version in quotes, as in "1.20": without them it is read as the number {version}')
+    return version
+
+
+Version = Annotated[str, Field(pattern=r"^\d+(\.\d+){1,2}$"), BeforeValidator(_quoted)]
+Mineflayer = Annotated[str, Field(pattern=r"^(latest|\d+\.\d+\.\d+)$")]
+Host = Annotated[str, Field(pattern=r"^([\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*)$", max_length=253)]
+Port = Annotated[int, Field(ge=1, le=65535)]
+Username = Annotated[str, Field(pattern=r"^[\w.@+-]+$", max_length=254)]
+Auth = Annotated[Literal["offline", "microsoft"], BeforeValidator(lambda auth: str(auth).lower())]
+
+
+class Allow(BaseModel):
+    """What the player may change: ``dig`` is true, false or a list of blocks."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    dig: bool | tuple[str, ...] = False
+    place: bool = False
+
+    def digs(self, block: str) -> bool:
+        """Whether a block may be broken."""
+        return self.dig if isinstance(self.dig, bool) else block in self.dig
+
+
+EVERYTHING = Allow(dig=True, place=True)
+
+
+class Login(BaseModel):
+    """A server and an account. With no ``version``, the server is asked for its own."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    host: Host
+    port: Port = 25565
+    version: Version | None = None
+    username: Username = "cogagent"
+    auth: Auth = "offline"
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
