@@ -1,0 +1,90 @@
+"""The maze in Malmo."""
+
+from abc import abstractmethod
+from contextlib import ExitStack
+from hashlib import sha256
+from typing import Annotated
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+from pydantic import Field, validate_call
+
+from cogagent.skills.body import Body, BodyError
+from cogagent.worlds import Metric
+from cogagent.worlds.minecraft.course import SECTIONS, Course
+from cogagent.worlds.minecraft.malmo.body import MalmoBody
+from cogagent.worlds.minecraft.malmo.client import MalmoLink
+from cogagent.worlds.minecraft.malmo.link import Link, Port, Seconds
+from cogagent.worlds.minecraft.malmo.mission import mission_xml
+from cogagent.worlds.minecraft.malmo.stand_in import MalmoStandIn
+from cogagent.worlds.minecraft.maze import MazeWorld, SectionKinds, Width
+
+TURN_SECONDS = 3600
+"""How long a run waits for another to finish with the same game."""
+
+Courses = Annotated[int, Field(ge=1)]
+Sections = Annotated[int, Field(ge=1, le=500)]
+"""The building blocks for a longer course would not fit in the inventory."""
+
+
+class MissionMaze(MazeWorld):
+    """The maze with one mission for each course. The game is first reached at the first reset."""
+
+    metrics = {**MazeWorld.metrics, "seconds": Metric("game seconds in a course", low=0)}  # noqa: RUF012
+    repeatable = False
+
+    def __init__(self, courses: int, sections: int, width: int, kinds: tuple[str, ...]) -> None:
+        super().__init__(sections, width, kinds)
+        self.episodes = courses
+        self.opened = ExitStack()
+        self.link: Link | None = None
+
+    @abstractmethod
+    def connect(self) -> Link:
+        """A link to the game. Whatever else it needs goes on ``opened``."""
+
+    def reserve(self, host: str, port: int) -> None:
+        """Take turns with this machine's other runs and workers: a game plays one mission, for whoever asks."""
+        name = sha256(f"{'127.0.0.1' if host == 'localhost' else host}:{port}".encode()).hexdigest()[:16]
+        lock = FileLock(user_cache_path("cogagent", ensure_exists=True) / f"malmo-{name}.lock", thread_local=False)
+        try:
+            self.opened.enter_context(lock.acquire(TURN_SECONDS))
+        except Timeout:
+            raise BodyError(f"another run has been using the game at {host}:{port} for {TURN_SECONDS} s") from None
+
+    def enter(self, course: Course) -> Body:
+        if self.link is None:
+            self.link = self.connect()
+            self.opened.callback(self.link.close)
+        return MalmoBody(self.link, mission_xml(course))
+
+    def close(self) -> None:
+        self.link = None
+        self.opened.close()
+
+
+class MalmoMaze(MissionMaze):
+    """The maze on the Malmo that listens at ``host`` and ``port``, or with ``stand_in`` on a model of it."""
+
+    @validate_call
+    def __init__(
+        self,
+        host: Annotated[str, Field(min_length=1)] = "127.0.0.1",
+        port: Port = 9000,
+        stand_in: bool = False,
+        courses: Courses = 3,
+        sections: Sections = 20,
+        width: Width = 5,
+        kinds: SectionKinds = tuple(SECTIONS),
+        timeout: Seconds = 10,
+        start_timeout: Seconds = 120,
+    ) -> None:
+        super().__init__(courses, sections, width, kinds)
+        self.host, self.port, self.stand_in = host, port, stand_in
+        self.timeouts = timeout, start_timeout
+
+    def connect(self) -> Link:
+        if self.stand_in:
+            return MalmoLink(*self.opened.enter_context(MalmoStandIn()).address, *self.timeouts)
+        self.reserve(self.host, self.port)
+        return MalmoLink(self.host, self.port, *self.timeouts)
