@@ -2,11 +2,14 @@
 
 import math
 import sys
+from base64 import b64decode
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from cogagent.skills.blocks import LETTERS, dig_seconds, is_solid
@@ -25,7 +28,7 @@ WELL_FED = 18
 THIN = 0.2
 """A block up to this high, such as a carpet, is walked over."""
 
-_NEIGHBOURS = ((0, -1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0), (0, 1, 0))
+NEIGHBOURS = ((0, -1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0), (0, 1, 0))
 _JOIN_HINTS = {
     "refused": "Check world.host and world.port, and that the server is running.",
     "version": "Leave out world.version to use the server's own, or set world.mineflayer: latest for a newer game.",
@@ -42,6 +45,15 @@ class BlockFacts(NamedTuple):
     needs: Sequence[str]
     """The tools without one of which it drops nothing."""
     drops: Sequence[str]
+
+
+class Survey(NamedTuple):
+    """What is around the player, apart from blocks."""
+
+    changed: Sequence[Sequence[int]]
+    """The sections (x, y, z) and whole columns (x, z) that changed since the last survey, in units of 16 blocks."""
+    items: Sequence[Sequence[float]]
+    players: Mapping[str, Sequence[float]]
 
 
 class LiveBody(Body):
@@ -93,7 +105,8 @@ class LiveBody(Body):
         self.touched_lava = state["lava"]
         self.food: int = state["food"]
         self.held: str | None = state["held"]
-        self.free_slots: int = state["room"]
+        self._free_slots: int = state["free_slots"]
+        self._open_stacks: list[str] = state["open_stacks"]
         self.teleports: int = state["teleports"]
         self._items: dict[str, int] = state["inventory"]
 
@@ -107,6 +120,15 @@ class LiveBody(Body):
     def inventory(self) -> Mapping[str, int]:
         return self._items
 
+    def offset_to(self, place: Vector) -> Vector:
+        """The offset of a place from the feet."""
+        x, y, z = self.position
+        return place[0] - x, place[1] - y, place[2] - z
+
+    def has_room(self, items: Iterable[str]) -> bool:
+        """Whether one more of any of these items could be picked up."""
+        return self._free_slots > 0 or not set(items).isdisjoint(self._open_stacks)
+
     def names(self, offsets: Iterable[Vector]) -> list[str]:
         """The game's own name for the block at each offset."""
         x, y, z = self.position
@@ -117,6 +139,17 @@ class LiveBody(Body):
     def sense(self, offsets: tuple[Vector, ...]) -> list[str]:
         """A block that is walked through or over, but that the skills would take for solid, is given as air."""
         return [self._as_air.get(name, name) for name in self.names(offsets)]
+
+    def section(self, at: Vector) -> NDArray[np.uint16] | None:
+        """The block ids of a cube of side 16, indexed by x, y and z, or None if it is not loaded."""
+        ids = self.process.call("section", at=at)
+        return None if ids is None else np.frombuffer(b64decode(ids), np.uint16).reshape(16, 16, 16)
+
+    def survey(self) -> Survey:
+        """Look around, and bring the body's own state up to date."""
+        reply = self.process.call("survey")
+        self._update(reply)
+        return Survey(reply["changed"], reply["items"], reply["players"])
 
     def move(self, dx: int, dz: int) -> bool:
         if abs(dx) + abs(dz) != 1 or any(map(is_solid, self.sense(((dx, 0, dz), (dx, 1, dz))))):
@@ -144,7 +177,7 @@ class LiveBody(Body):
             or offset in ((0, 0, 0), (0, 1, 0))
         ):
             return False
-        sides = tuple(_add(offset, side) for side in _NEIGHBOURS)
+        sides = tuple(_add(offset, side) for side in NEIGHBOURS)
         there, *around = self.sense((offset, *sides))
         supports = [side for side, block in zip(sides, around, strict=True) if is_solid(block)]
         if is_solid(there) or not supports:
@@ -183,6 +216,11 @@ class LiveBody(Body):
 
     def close(self) -> None:
         self.process.close()
+
+
+def cell_of(exact: Sequence[float]) -> Vector:
+    """The block that holds something which rests at a point. One on a slab counts as above it."""
+    return math.floor(exact[0]), math.floor(exact[1] + 0.5), math.floor(exact[2])
 
 
 def _add(a: Vector, b: Vector) -> Vector:

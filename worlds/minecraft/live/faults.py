@@ -1,8 +1,13 @@
 """How live play fails."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from cogagent.errors import CogagentError
+from pydantic import ValidationError
+
+from cogagent.errors import InputError
+from cogagent.skills.body import BodyError
 
 _TOKEN = re.compile(r"[\w.+=~-]{48,}")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -13,7 +18,18 @@ def printable(text: str) -> str:
     return _TOKEN.sub("[removed]", _CONTROL.sub(" ", text)).strip()[:500]
 
 
-class LiveError(CogagentError):
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Turn pydantic's account of wrong settings into an ``InputError`` of one line."""
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = "".join(f"{key}: " for key in first["loc"][:1])
+        raise InputError(place + first["msg"].removeprefix("Value error, ")) from None
+
+
+class LiveError(BodyError):
     """The game, the connection or the bridge failed.
 
     ``kind`` is one of refused, version, timeout, disconnected, kicked, died, unloaded, crashed, item and bridge.

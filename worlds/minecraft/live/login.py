@@ -1,8 +1,9 @@
 """Where to play, as whom, and what the player may do there."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 
 def _quoted(version: object) -> object:
@@ -11,9 +12,15 @@ def _quoted(version: object) -> object:
     return version
 
 
+def _bare_host(host: str) -> str:
+    if not re.fullmatch(r"[\w.-]{1,253}|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*", host):
+        raise ValueError("give a name or an address alone, as in mc.example.org, and the port in port")
+    return host
+
+
 Version = Annotated[str, Field(pattern=r"^\d+(\.\d+){1,2}$"), BeforeValidator(_quoted)]
 Mineflayer = Annotated[str, Field(pattern=r"^(latest|\d+\.\d+\.\d+)$")]
-Host = Annotated[str, Field(pattern=r"^([\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*)$", max_length=253)]
+Host = Annotated[str, AfterValidator(_bare_host)]
 Port = Annotated[int, Field(ge=1, le=65535)]
 Username = Annotated[str, Field(pattern=r"^[\w.@+-]+$", max_length=254)]
 Auth = Annotated[Literal["offline", "microsoft"], BeforeValidator(lambda auth: str(auth).lower())]

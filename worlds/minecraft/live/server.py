@@ -53,6 +53,17 @@ class EmbeddedServer:
         """The name of a block, as the server has it."""
         return str(self.process.call("block", position=position))
 
+    def above(self, block: str) -> list[int] | None:
+        """The place on top of a block of the last building, as the server has it."""
+        low, high = self._built
+        place: list[int] | None = self.process.call("find", name=block, low=low, high=high)
+        return place and [place[0], place[1] + 1, place[2]]
+
+    @property
+    def running(self) -> bool:
+        """Whether the server's process is alive."""
+        return self.process.child.poll() is None
+
     def command(self, text: str) -> None:
         """Run one of flying-squid's console commands, such as ``kick cogagent``."""
         self.process.call("command", text=text)

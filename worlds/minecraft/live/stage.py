@@ -1,11 +1,10 @@
 """The embedded server with one player on it, for whom things are built."""
 
-import math
 from collections.abc import Mapping
 
 from cogagent.skills.body import Vector
 from cogagent.worlds.minecraft.course import Course
-from cogagent.worlds.minecraft.live.body import LiveBody
+from cogagent.worlds.minecraft.live.body import LiveBody, cell_of
 from cogagent.worlds.minecraft.live.login import EVERYTHING, Login
 from cogagent.worlds.minecraft.live.packages import installed
 from cogagent.worlds.minecraft.live.server import HOST, VERSION, EmbeddedServer
@@ -38,7 +37,7 @@ class Stage:
     def reported(self) -> list[int]:
         """The block that the server has the player in, once the player is still."""
         self.body.settle()
-        return [math.floor(axis) for axis in self.server.where(self.body.username, self.body.exact)]
+        return list(cell_of(self.server.where(self.body.username, self.body.exact)))
 
     def close(self) -> None:
         """End the bridge and the server."""

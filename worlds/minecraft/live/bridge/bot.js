@@ -18,7 +18,8 @@ function state () {
     lava: legs.touchedLava,
     held: bot.heldItem?.name ?? null,
     inventory,
-    room: bot.inventory.emptySlotCount(),
+    free_slots: bot.inventory.emptySlotCount(),
+    open_stacks: bot.inventory.items().filter(({ count, stackSize }) => count < stackSize).map(({ name }) => name),
     teleports: bot.teleports
   }
 }
@@ -53,6 +54,7 @@ serve({
     bot = await join(request)
     legs = new Legs(bot)
     legs.swims = request.swims
+    eyes.track(bot)
     return { version: bot.version, username: bot.username, blocks: eyes.catalogue(bot), ...state() }
   },
   settle: action(settle),
@@ -68,7 +70,7 @@ serve({
   say: alive(({ text }) => bot.chat(text)),
   names: alive(({ places }) => eyes.names(bot, places)),
   section: alive(({ at }) => eyes.section(bot, at)),
-  entities: alive(() => eyes.entities(bot)),
+  survey: action(() => ({ done: true, ...eyes.survey(bot) })),
   async view ({ port }) {
     view = await require('./view').open(bot, port)
     return view.port

@@ -50,13 +50,27 @@ function dropsOf (registry, name) {
   return loot ?? registry.blocksByName[name].drops.map((id) => registry.items[id]?.name).filter(Boolean)
 }
 
-/** Where the items on the ground and the other players are, as far as the server tells. */
-function entities (bot) {
+/** Starts to note which sections change. */
+function track (bot) {
+  bot.changed = new Set()
+  const column = ({ x, z }) => bot.changed.add(`[${x >> 4},${z >> 4}]`)
+  bot.on('chunkColumnLoad', column)
+  bot.on('chunkColumnUnload', column)
+  bot.on('blockUpdate', (_old, block) => {
+    if (block) bot.changed.add(`[${block.position.x >> 4},${block.position.y >> 4},${block.position.z >> 4}]`)
+  })
+}
+
+/** The sections and columns that changed since the last survey, the items on the ground, and the other players. */
+function survey (bot) {
   const near = Object.values(bot.entities).filter((entity) => entity !== bot.entity)
+  const changed = [...bot.changed].map((key) => JSON.parse(key))
+  bot.changed.clear()
   return {
+    changed,
     items: near.filter(({ name }) => name === 'item').map(({ position }) => position.toArray()),
     players: Object.fromEntries(near.filter(({ username }) => username).map((one) => [one.username, one.position.toArray()]))
   }
 }
 
-module.exports = { catalogue, entities, names, section }
+module.exports = { catalogue, names, section, survey, track }

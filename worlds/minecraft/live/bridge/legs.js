@@ -47,17 +47,12 @@ class Legs {
     const { cell } = this
     if (this.swims && this.nameAt(cell) === 'water' && this.nameAt(cell.offset(0, 1, 0)) !== 'water') return true
     const { position, onGround } = this.bot.entity
-    if (!onGround) return false
-    return this.within(cell, INSIDE) || this.bot.blockAt(position.offset(0, -0.01, 0), false)?.boundingBox === 'block'
+    // onGround alone holds on the lip of a hole, and for one tick after it. A fence reaches half a block above itself.
+    return onGround && [-0.01, -0.51].some((dy) => this.bot.blockAt(position.offset(0, dy, 0), false)?.shapes.length)
   }
 
   get resting () {
     return !this.anchor && (this.supported || this.bot.entity.onGround)
-  }
-
-  within (cell, margin) {
-    const { x, z } = this.bot.entity.position
-    return Math.abs(x - cell.x - 0.5) <= margin && Math.abs(z - cell.z - 0.5) <= margin
   }
 
   /**

@@ -128,7 +128,19 @@ async function where ({ name, claimed }) {
   return player.position.toArray()
 }
 
+async function find ({ name, low, high }) {
+  const state = stateOf(name)
+  for (let z = high[2]; z >= low[2]; z--) {
+    for (let x = low[0]; x <= high[0]; x++) {
+      for (let y = low[1]; y <= high[1]; y++) {
+        if (await server.overworld.getBlockStateId(new Vec3(x, y, z)) === state) return [x, y, z]
+      }
+    }
+  }
+}
+
 serve({
+  find,
   start,
   build,
   put,

@@ -1,0 +1,225 @@
+"""Free play: tasks on the user's server, or on the embedded server's natural terrain."""
+
+import threading
+import time
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, validate_call
+
+from cogagent.errors import SettingError
+from cogagent.skills import Skill
+from cogagent.worlds import Metric, Observation, Outcome, World
+from cogagent.worlds.minecraft.live.errands import errand, time_limit
+from cogagent.worlds.minecraft.live.faults import LiveError, plain_errors
+from cogagent.worlds.minecraft.live.login import (
+    EVERYTHING,
+    Allow,
+    Auth,
+    Host,
+    Login,
+    Mineflayer,
+    Port,
+    Username,
+    Version,
+)
+from cogagent.worlds.minecraft.live.orders import Orders
+from cogagent.worlds.minecraft.live.pilot import WAIT, Offer, Pilot, Steps
+from cogagent.worlds.minecraft.live.server import HOST
+from cogagent.worlds.minecraft.live.session import Session
+from cogagent.worlds.minecraft.live.sketch import sketch
+from cogagent.worlds.minecraft.live.tasks import Task, TaskFailed, TaskResult, block_name
+from cogagent.worlds.minecraft.live.view import View, ViewSetting
+from cogagent.worlds.minecraft.tools import TOOLS
+
+KIT = {**dict.fromkeys(TOOLS.values(), 1), "cobblestone": 32}
+MOST_REJOINS = 2
+"""How often a task is taken up again after a lost connection or a crash."""
+
+Items = dict[Annotated[str, BeforeValidator(block_name)], Annotated[int, Field(ge=1, le=36 * 64)]]
+Names = Annotated[tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
+
+
+class PlayWorld(World):
+    """An episode is the list of ``tasks``, and then ``listen`` seconds of orders in chat from the players in ``obey``.
+
+    With no ``host`` it starts a server, where the player carries ``items`` and may change anything. On another
+    server the player changes nothing beyond ``allow``.
+    """
+
+    metrics = {  # noqa: RUF012
+        "finished": Metric("share of episodes in which every task was done", low=0, high=1),
+        "seconds": Metric("seconds on the clock for the tasks", low=0),
+        "steps": World.metrics["steps"],
+    }
+    repeatable = False
+    privileges = frozenset({"expert"})
+
+    @validate_call
+    def __init__(
+        self,
+        tasks: Annotated[Sequence[Task], Field(max_length=10_000)] = (),
+        host: Host | None = None,
+        port: Port | None = None,
+        version: Version | None = None,
+        username: Username = "cogagent",
+        auth: Auth = "offline",
+        allow: Allow | None = None,
+        obey: Names = (),
+        listen: Annotated[float, Field(ge=0)] = 0.0,
+        items: Items | None = None,
+        mineflayer: Mineflayer | None = None,
+        view: ViewSetting = False,
+    ) -> None:
+        if host is None and (port is not None or auth != "offline"):
+            raise SettingError("this is for your own server: set host too", at=("port" if port else "auth",))
+        if host is not None and items is not None:
+            raise SettingError("on your own server the player makes do with what it carries", at=("items",))
+        if listen and not obey:
+            raise SettingError("name the players to listen to in obey", at=("listen",))
+        login = Login(host=host or HOST, port=port or 25565, version=version, username=username, auth=auth)
+        allow = allow or (Allow() if host else EVERYTHING)
+        self.session = Session(login, host is None, allow, KIT if items is None else items, mineflayer, View(view))
+        self.shows = self.session.view.wanted
+        self.tasks, self.listen = list(tasks), listen
+        self.orders = Orders(obey)
+        self.episodes = 1
+        self.cancelled = threading.Event()
+        self.results: list[TaskResult] = []
+        self.task: Task | None = None
+        self._pilot: Pilot | None = None
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> Self:
+        """A world from its settings, or an ``InputError`` that says what is wrong with them."""
+        with plain_errors():
+            return cls(**settings)
+
+    def reset(self, seed: int) -> Observation:
+        self._seed = seed
+        self.results, self._goal = [], None
+        self.session.join(seed)
+        self._start = self.session.position()
+        self._began = time.monotonic()
+        self._steps = self._episode()
+        return self._observe(next(self._steps))
+
+    def step(self, skill: Skill) -> Outcome:
+        if skill not in self._offer.skills:
+            return Outcome(self._observe(self._offer), success=False)
+        began, pilot = time.monotonic(), self._pilot
+        if pilot is not None:
+            pilot.success, pilot.reward = True, 0.0
+        try:
+            offer, over = self._steps.send(skill), False
+        except StopIteration:
+            offer, over = Offer((), (WAIT,)), True
+        reward, success = (pilot.reward, pilot.success) if pilot else (0.0, True)
+        return Outcome(self._observe(offer), reward, success, time.monotonic() - began, over)
+
+    def cancel(self) -> None:
+        """End the task in progress, from any thread."""
+        self.cancelled.set()
+        if (terrain := self.session.terrain) is not None:
+            terrain.body.interrupt()
+
+    def _observe(self, offer: Offer) -> Observation:
+        self._offer = offer
+        advice = {"expert": offer.advice} if self.granted else None
+        return Observation(offer.cues, offer.skills, time.monotonic() - self._began, privileged=advice)
+
+    def _episode(self) -> Steps:
+        yield Offer((), (WAIT,))  # an episode has at least one step, even if its tasks need none
+        for task in self.tasks:
+            if (yield from self._attempt(task)):
+                return
+        until = time.monotonic() + self.listen
+        while self.orders.waiting or time.monotonic() < until:
+            if self.orders.waiting:
+                if (yield from self._attempt(self.orders.waiting.popleft())):
+                    return
+                self._say(str(self.results[-1]))
+            elif not (yield from self._idle()):
+                return
+
+    def _idle(self) -> Generator[Offer, Skill, bool]:
+        """Wait a moment for orders. Returns whether the player is still in the game."""
+        self.task = None
+        yield Offer((), (WAIT,))
+        try:
+            self.session.join(self._seed).body.wait(0.5)
+        except LiveError as error:
+            self.session.leave()
+            self.results.append(TaskResult("listen", False, error.kind, str(error), None, 0.0))
+            return error.kind in ("died", "disconnected", "crashed") and len(self.results) < 100
+        self._hear()
+        return True
+
+    def _attempt(self, task: Task) -> Generator[Offer, Skill, bool]:
+        """Do a task and note its result. Returns whether the game is over for good."""
+        self.task, began, over = task, time.monotonic(), False
+        try:
+            reason, message = None, (yield from self._persist(task))
+        except TaskFailed as failure:
+            reason, message = failure.reason, str(failure)
+        except LiveError as error:
+            reason, message, over = error.kind, str(error), error.kind not in ("died", "unloaded")
+            self.session.leave()
+        self.cancelled.clear()
+        position = self._pilot.body.position if self._pilot else None
+        seconds = round(time.monotonic() - began, 2)
+        self.results.append(TaskResult(str(task), reason is None, reason, message, position, seconds))
+        return over
+
+    def _persist(self, task: Task) -> Generator[Offer, Skill, str]:
+        """Do a task, and take it up again where it was after a passing fault."""
+        rejoins, first = 0, None
+        while True:
+            terrain = self.session.join(self._seed)
+            try:
+                self._pilot = Pilot(terrain, self.cancelled, time_limit(task), self._hear)
+                first = first or (terrain.body.position, dict(terrain.body.inventory))
+                if task.go_to:
+                    self._goal = list(task.place(first[0]))
+                return (yield from errand(task, self._pilot, *first))
+            except LiveError as error:
+                rejoins += 1
+                if not error.passing or rejoins > MOST_REJOINS:
+                    raise
+                self.session.leave()
+
+    def _hear(self) -> None:
+        if (terrain := self.session.terrain) is not None and self.orders.hear(terrain.body.chat) and self.task:
+            self.cancelled.set()
+
+    def _say(self, text: str) -> None:
+        if self.session.terrain is not None:
+            with suppress(LiveError):
+                self.session.terrain.body.say(text)
+
+    def show(self, skill: Skill, cues: Sequence[str], priors: Mapping[str, float] | None) -> None:
+        if skill != WAIT:
+            self.session.view.show(skill, cues, priors, str(self.task or ""))
+
+    def record(self) -> dict[str, Any]:
+        seconds = round(time.monotonic() - self._began, 2)
+        return {
+            "finished": len(self.results) >= len(self.tasks) and all(self.results),
+            "seconds": seconds,
+            "start": self._start,
+            "end": self.session.position(),
+            "goal": self._goal,
+            "tasks": [asdict(result) for result in self.results],
+        }
+
+    def render(self) -> str:
+        lines = [*map(str, self.results[-5:]), f"{self.task or 'waiting'}"]
+        if self._pilot is not None and self.session.terrain is not None:
+            with suppress(LiveError):
+                lines = [sketch(self._pilot), *lines]
+        return "\n".join(lines)
+
+    def close(self) -> None:
+        self.session.close()
