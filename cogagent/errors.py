@@ -1,5 +1,6 @@
 """The errors that users see as one message, without a traceback."""
 
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib import import_module
@@ -17,6 +18,8 @@ class InputError(CogagentError, ValueError):
 class SettingError(InputError):
     """A setting is wrong. ``at`` is its path below the part that raises, from which a config finds the line."""
 
+    condition: str | None = None
+
     def __init__(self, message: str, at: tuple[str | int, ...] = ()) -> None:
         super().__init__(message)
         self.at = at
@@ -24,6 +27,13 @@ class SettingError(InputError):
 
 class WorldFault(CogagentError):
     """A world has failed. Raised in a step, it costs that episode; raised in a reset, it ends the run."""
+
+
+def describe(error: BaseException) -> str:
+    """An unexpected error on one line, with the place that raised it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"
 
 
 def suggest(name: object, known: Iterable[str]) -> str:

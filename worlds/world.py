@@ -46,6 +46,8 @@ class Metric(NamedTuple):
     low: float = -inf
     high: float = inf
     total: bool = False
+    lost: float | None = None
+    """What an episode counts as if a fault left it without the field. With None it is left out."""
 
 
 class World(ABC):
@@ -58,6 +60,8 @@ class World(ABC):
         "score": Metric("sum of rewards in an episode"),
         "steps": Metric("actions in an episode", low=0),
     }
+    parallel: ClassVar[bool] = True
+    """Whether several cells may play at once. A world that runs in real time, or on the user's server, says no."""
     repeatable: bool = True
     """Whether a seed and a list of skills always give the same episode. Resuming mid-episode relies on it."""
     episodes: int | None = None
@@ -97,10 +101,15 @@ class World(ABC):
 
     @classmethod
     def summarise(cls, episodes: Sequence[Mapping[str, Any]]) -> dict[str, float]:
-        """One seed's metrics: from its test episodes, or from training if there was no test."""
+        """One seed's metrics: from its test episodes, or from training if there was no test.
+
+        An episode that the budget cut short counts towards totals, and towards means only if none was whole.
+        """
         scored = [line for line in episodes if line["phase"] == "test"] or episodes
+        whole = [line for line in scored if not line.get("cut")] or scored
         summary = {}
         for name, metric in cls.metrics.items():
-            if values := [line[name] for line in scored if line.get(name) is not None]:
+            found = (line.get(name, metric.lost) for line in (scored if metric.total else whole))
+            if values := [value for value in found if value is not None]:
                 summary[name] = float(sum(values)) if metric.total else fmean(values)
         return summary

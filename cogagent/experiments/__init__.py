@@ -1,0 +1,1 @@
+"""Experiments: a validated config becomes cells, an executor runs them, and a run folder keeps the results."""

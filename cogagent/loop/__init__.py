@@ -1,0 +1,7 @@
+"""The one loop: working memory gives cues, a policy picks a skill, and the outcome updates the agent."""
+
+from cogagent.loop.isolated import IsolatedWorld
+from cogagent.loop.loop import Loop, Observer
+from cogagent.loop.policy import Context, Decision, Policy, Transition
+
+__all__ = ["Context", "Decision", "IsolatedWorld", "Loop", "Observer", "Policy", "Transition"]

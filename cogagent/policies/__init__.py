@@ -1,0 +1,1 @@
+"""Policies: each picks skills for the loop."""

@@ -1,5 +1,6 @@
 """The priming paper's maze: reach the gold block by choosing among five subgoals."""
 
+from collections import Counter
 from functools import lru_cache
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ from pydantic import AfterValidator, Field, validate_call
 from cogagent.errors import CogagentError, InputError, suggest
 from cogagent.skills import Body, Skill
 from cogagent.skills.minecraft import SUBGOALS, Player, heading_to
-from cogagent.skills.view import CUES
+from cogagent.skills.view import CUES, View
 from cogagent.worlds import Metric, Observation, Outcome, World
 from cogagent.worlds.minecraft.course import SECTIONS, Course, make_course
 from cogagent.worlds.minecraft.expert import advise
@@ -37,7 +38,7 @@ class MazeWorld(World):
     """
 
     metrics = {  # noqa: RUF012
-        "finished": Metric("share of courses finished alive, within three times the expert's steps", low=0, high=1),
+        "finished": Metric("share of courses finished alive, within three times the expert's steps", 0, 1, lost=0),
         "steps": Metric("subgoals in a course, finished or not", low=0),
         "damage": Metric("health lost in a course, of 20", low=0, high=FULL_HEALTH),
     }
@@ -66,6 +67,7 @@ class MazeWorld(World):
         self.goal = (x, y, z)
         self.started = self.body.time
         self.path = [self.start]
+        self.choices: Counter[tuple[View, Skill]] = Counter()
         self.damage = 0.0
         self.finished = False
         return self._observe()
@@ -73,6 +75,7 @@ class MazeWorld(World):
     def step(self, skill: Skill) -> Outcome:
         body = self.body
         time, health = body.time, body.health
+        self.choices[self.player.view, skill] += 1
         success = self.player.perform(skill)
         self.path.append(body.position)
         harm = max(0.0, health - body.health)
@@ -84,6 +87,10 @@ class MazeWorld(World):
         return Outcome(self._observe(), reward, success, body.time - time, ended, not ended and self._out_of_steps())
 
     def record(self) -> dict[str, Any]:
+        confusion = [[0] * len(SUBGOALS) for _ in SUBGOALS]
+        for (view, skill), count in self.choices.items():
+            if skill in SUBGOALS:
+                confusion[SUBGOALS.index(advise(view))][SUBGOALS.index(skill)] += count
         return {
             "finished": self.finished,
             "damage": round(self.damage, 2),
@@ -91,6 +98,10 @@ class MazeWorld(World):
             "start": list(self.start),
             "end": list(self.body.position),
             "goal": list(self.goal),
+            "course": {"sections": self.sections, "width": self.width, "kinds": list(self.kinds)},
+            "lanes": [x - self.shift[0] for x, _, _ in self.path],
+            "rows": [z - self.shift[2] for _, _, z in self.path],
+            "confusion": confusion,
         }
 
     def render(self) -> str:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, validate_call
 
 from cogagent.errors import InputError, suggest
+from cogagent.memory.words import name_cues
 from cogagent.skills import Body, Skill
 from cogagent.skills.blocks import MATERIALS, TICK, dig_seconds, tool_item
 from cogagent.skills.minecraft import Player
@@ -40,12 +41,6 @@ def best_tools(block: str) -> list[str]:
     return [tool for tool, item in TOOLS.items() if dig_seconds(block, item) == least]
 
 
-def block_cues(name: str) -> tuple[str, ...]:
-    """A block's cues: its name, the words in it, and its last word as its kind (``*_stairs``)."""
-    words = name.split("_")
-    return tuple(dict.fromkeys([name, *words, f"*_{words[-1]}"]))
-
-
 class ToolWorld(World):
     """An episode is ``tries`` digs of one block, each with one of five iron tools.
 
@@ -72,7 +67,7 @@ class ToolWorld(World):
         self.tries, self.shuffle, self.reward, self.noise = tries, shuffle, reward, noise
         self.episodes = len(self.blocks)
         self.skills = [Skill("dig", (name, tool)) for name in self.blocks for tool in TOOLS]
-        self.cues = list(dict.fromkeys(cue for name in self.blocks for cue in block_cues(name)))
+        self.cues = list(dict.fromkeys(cue for name in self.blocks for cue in name_cues(name)))
         self._order: tuple[int, list[str]] = (-1, [])
 
     def stage(self, block: str) -> Body:
@@ -89,7 +84,7 @@ class ToolWorld(World):
         self.rng = Random(seed)
         self.dug: list[tuple[str, float]] = []
         self.seconds = 0.0
-        self._offered = (block_cues(self.name), tuple(Skill("dig", (self.name, tool)) for tool in TOOLS))
+        self._offered = (name_cues(self.name), tuple(Skill("dig", (self.name, tool)) for tool in TOOLS))
         return Observation(*self._offered)
 
     def step(self, skill: Skill) -> Outcome:

@@ -1,0 +1,98 @@
+"""The data sets that configs use: where they are, and how they are downloaded."""
+
+import hashlib
+import io
+import os
+import tarfile
+import tempfile
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated, Any
+
+import platformdirs
+from pydantic import ValidationInfo, WrapValidator
+
+from cogagent.errors import CogagentError, InputError, suggest
+from cogagent.files.atomic import replacing, writing
+from cogagent.files.paths import InputPath
+from cogagent.registry import catalog
+
+ARCHIVES = "https://codeload.github.com"
+
+
+def data_sets() -> Mapping[str, Mapping[str, Any]]:
+    """Each data set's entry in the catalog."""
+    return catalog()["data"]
+
+
+def path_of(name: str) -> Path:
+    """Where a data set belongs: under the folder that COGAGENT_DATA names, or else in the user's cache."""
+    if name not in data_sets():
+        raise InputError(f"there is no data set '{name}'; {suggest(name, data_sets())}")
+    folder = os.environ.get("COGAGENT_DATA") or platformdirs.user_cache_path("cogagent") / "data"
+    return Path(folder, data_sets()[name]["path"]).resolve()
+
+
+def find(name: str) -> Path:
+    """Where a data set is."""
+    if not (path := path_of(name)).exists():
+        raise InputError(f"the data set is not at {path}; download it with `cogagent data {name}`")
+    return path
+
+
+def download(name: str, archives: str = ARCHIVES) -> Path:
+    """Fetch a data set's files from the pinned commit of its repository, check them, and store them as one archive."""
+    import pooch
+
+    path, entry = path_of(name), data_sets()[name]
+    url = f"{archives}/{entry['repository']}/tar.gz/{entry['commit']}"
+    pooch.get_logger().setLevel("WARNING")
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            # GitHub does not promise the same archive bytes twice, so the checksum is of the files in it.
+            files = _members(pooch.retrieve(url, known_hash=None, path=scratch), entry)
+        except (OSError, EOFError, tarfile.TarError) as error:
+            raise CogagentError(f"cannot download {name} from {url}: {error}") from error
+    if checksum(files) != entry["sha256"]:
+        raise CogagentError(f"the files of {name} at {url} do not match their checksum; nothing was stored")
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file, tarfile.open(fileobj=file, mode="w:xz") as archive:
+        for member, content in sorted(files.items()):
+            header = tarfile.TarInfo(member)
+            header.size = len(content)
+            archive.addfile(header, io.BytesIO(content))
+    return path
+
+
+def checksum(files: Mapping[str, bytes]) -> str:
+    """SHA-256 over each file's name and its own SHA-256, in order of name."""
+    digest = hashlib.sha256()
+    for name, content in sorted(files.items()):
+        digest.update(name.encode() + hashlib.sha256(content).digest())
+    return digest.hexdigest()
+
+
+def _members(path: str, entry: Mapping[str, Any]) -> dict[str, bytes]:
+    files = {}
+    with tarfile.open(path, "r|gz") as archive:
+        for member in archive:
+            inner = member.name.partition("/")[2]
+            name = inner.removeprefix(f"{entry['folder']}/")
+            wanted = name != inner and any(fnmatchcase(name, pattern) for pattern in entry["members"])
+            if wanted and member.isfile() and (content := archive.extractfile(member)):
+                files[name] = content.read()
+    return files
+
+
+def _named_or_path(written: Any, as_path: Any, info: ValidationInfo) -> Any:
+    if not isinstance(written, str) or written not in data_sets():
+        return as_path(written)
+    if info.context:
+        info.context.inputs[written] = find(written)
+    return find(written)
+
+
+DataPath = Annotated[InputPath, WrapValidator(_named_or_path)]
+"""A setting that is a data set's name, or else an ``InputPath``."""

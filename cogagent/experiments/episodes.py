@@ -1,0 +1,171 @@
+"""The default study: a policy trains in a world, and is then tested with learning off."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from cogagent.errors import SettingError
+from cogagent.experiments.cell import MEMORY_FILE, Cell
+from cogagent.experiments.condition import Condition
+from cogagent.experiments.study import Study
+from cogagent.experiments.tracing import Tracer
+from cogagent.files.atomic import writing
+from cogagent.loop import IsolatedWorld, Loop, Policy
+from cogagent.memory import AssociativeMemory
+from cogagent.memory.warm import warm_up
+from cogagent.worlds import Metric, World
+
+PHASES = ("train", "test")
+KEEP_SECONDS = 5.0
+_PHASE_SEEDS = 2**30
+"""Each phase draws its first world seed from a range of its own, so that a test never repeats a training episode."""
+
+
+class Episodes(Study):
+    """Plays the episodes of ``budget``. With none set, a world with a list of episodes trains on it once."""
+
+    def check(self, condition: Condition) -> None:
+        budget, memory = condition.budget, condition.memory
+        if memory.keep and len(condition.seeds) > 1:
+            raise SettingError("several seeds cannot keep their memories in one file", ("memory", "keep"))
+        policy = condition.policy.build(memory=memory.build(), rng=np.random.default_rng(0))
+        if budget.train == 0 and budget.test == 0:
+            raise SettingError("there are no episodes to play", ("budget",))
+        for phase in _phases(condition):
+            world = condition.world_for(phase)
+            offered = getattr(world.factory, "privileges", None)
+            if isinstance(offered, frozenset) and (lacking := set(policy.privileges(phase == "train")) - offered):
+                raise SettingError(f"it needs '{min(lacking)}', which {world.kind} does not give", ("policy",))
+
+    def prepare(self, condition: Condition) -> None:
+        warm_up()
+
+    def metrics(self, condition: Condition) -> Mapping[str, Metric]:
+        return _world_class(condition).metrics
+
+    def run(self, cell: Cell) -> Mapping[str, float]:
+        session = Session(cell)
+        try:
+            for phase in _phases(cell.condition):
+                session.play(phase)
+        finally:
+            session.save_memory()
+        return _world_class(cell.condition).summarise(list(cell.read("episodes")))
+
+
+class Session(Tracer):
+    """One agent's life in a cell: its memory, its policy, and the checkpoints that let it go on."""
+
+    def __init__(self, cell: Cell) -> None:
+        super().__init__(cell)
+        saved = cell.restored
+        if saved and not cell.condition.memory.keep:
+            self.memory = AssociativeMemory.from_entries(_under(saved, "memory/"), cell.folder)
+        else:
+            self.memory = cell.condition.memory.build()
+        self.rng = cell.rng("policy")
+        self.policy: Policy = cell.condition.policy.build(memory=self.memory, rng=self.rng)
+        if saved:
+            self.policy.restore(_under(saved, "policy/"))
+            self.rng.bit_generator.state = saved["rng"]
+        self._checkpointed = self._kept = time.monotonic()
+
+    def play(self, phase: str) -> None:
+        """Play a phase, or what the checkpoint leaves of it."""
+        cell, saved = self.cell, self.cell.restored
+        if saved and PHASES.index(saved["phase"]) > PHASES.index(phase):
+            return
+        self.phase = phase
+        with open_worlds(cell.condition, phase) as worlds:
+            episodes, steps = _limits(cell.condition, phase, worlds[0])
+            seed = first_seed(cell, phase, worlds[0])
+            learning = phase == "train"
+            loop = Loop(
+                worlds, self.policy, episodes=episodes, steps=steps, seed=seed, learning=learning, observer=self
+            )
+            if saved and saved["phase"] == phase:
+                loop.restore(saved["loop"])
+            cell.record.privileges[phase] = sorted(loop.granted)
+            for line in loop:
+                cell.write("episodes", line)
+                cell.record.steps += line["steps"]
+                cell.record.faults += "fault" in line
+
+    def tick(self, loop: Loop) -> None:
+        condition, now = self.cell.condition, time.monotonic()
+        phases = _phases(condition)
+        share = max(loop.steps / loop.max_steps, (loop.started - 0.5) / loop.max_episodes)
+        self.cell.progress((phases.index(self.phase) + share) / len(phases))
+        if condition.memory.keep and now >= self._kept + KEEP_SECONDS:
+            self._keep()
+        if now >= self._checkpointed + condition.loop.checkpoint_seconds and loop.resumable:
+            self._checkpoint(loop)
+
+    def save_memory(self) -> None:
+        """Store the memory in the cell's folder, if it holds anything."""
+        if self.memory.relations:
+            self._keep()
+            self.memory.save(self.cell.folder / MEMORY_FILE)
+
+    def _keep(self) -> None:
+        if path := self.cell.condition.memory.keep:
+            with writing(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+            self.memory.save(path)
+        self._kept = time.monotonic()
+
+    def _checkpoint(self, loop: Loop) -> None:
+        if (policy := self.policy.state()) is not None:
+            state = {"phase": self.phase, "loop": loop.state(), "rng": self.rng.bit_generator.state}
+            state |= {f"policy/{name}": value for name, value in policy.items()}
+            state |= {f"memory/{name}": value for name, value in self.memory.entries().items()}
+            self.cell.checkpoint(state)
+        self._checkpointed = time.monotonic()
+
+
+@contextmanager
+def open_worlds(condition: Condition, phase: str) -> Iterator[list[World]]:
+    """The batch of worlds for a phase, closed afterwards."""
+    make = partial(condition.world_for(phase).build, phase=phase)
+    if condition.loop.isolate:
+        make = partial(IsolatedWorld, make, condition.loop.deadline)
+    with ExitStack() as stack:
+        yield [stack.enter_context(closing(make())) for _ in range(condition.loop.worlds)]
+
+
+def first_seed(cell: Cell, phase: str, world: World) -> int:
+    """The world seed of a phase's first episode. It starts the world's list of episodes, if it has one."""
+    seed = int(cell.rng("world").integers(_PHASE_SEEDS // 4, _PHASE_SEEDS // 2)) + PHASES.index(phase) * _PHASE_SEEDS
+    return seed - seed % (world.episodes or 1)
+
+
+def _phases(condition: Condition) -> list[str]:
+    """There is a test if the budget gives one, or if training has a world of its own or no episodes."""
+    budget = condition.budget
+    tests = bool(budget.test) or (budget.test is None and ("train_world" in condition.parts or budget.train == 0))
+    return [phase for phase, played in zip(PHASES, (budget.train != 0, tests), strict=True) if played]
+
+
+def _limits(condition: Condition, phase: str, world: World) -> tuple[float, float]:
+    budget = condition.budget
+    steps = budget.steps if phase == _phases(condition)[0] else None
+    episodes = budget.train if phase == "train" else budget.test
+    if episodes is None and (steps is None or phase == "test"):
+        episodes = world.episodes
+    if episodes is None and steps is None:
+        raise SettingError(f"this world has no end of its own: set budget.{phase}, in episodes", ("budget",))
+    return episodes or inf, steps or inf
+
+
+def _world_class(condition: Condition) -> type[World]:
+    factory = condition.world.factory
+    return factory if isinstance(factory, type) and issubclass(factory, World) else World
+
+
+def _under(entries: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+    return {name.removeprefix(prefix): value for name, value in entries.items() if name.startswith(prefix)}

@@ -1,0 +1,131 @@
+"""Claims a run folder, so that no run writes over another."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from cogagent.errors import CogagentError, InputError
+from cogagent.experiments.config import Config
+from cogagent.files.atomic import write_atomically, writing
+from cogagent.files.yaml_file import dump_yaml, read_yaml
+
+RUNS = Path("runs")
+FORMAT = 1
+"""The version of a run folder's layout."""
+
+
+@contextmanager
+def claim(config: Config, out: Path | None, resume: bool) -> Iterator[Path]:
+    """The run's folder, locked: ``out``, or a new one under runs/, or with ``resume`` the latest of this config."""
+    resolved = config.resolved()
+    with writing(out or RUNS):
+        folder = out or (_latest(config.name, resolved) if resume else None) or _new(config.name)
+        folder.mkdir(parents=True, exist_ok=True)
+        _refuse_if_taken(folder, resume)
+        lock = FileLock(folder / ".lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise CogagentError(f"{folder}: another run is using this folder") from None
+    try:
+        _refuse_if_taken(folder, resume)
+        stamp = {"format": FORMAT, "inputs": _digests(config)}
+        if (folder / "config.yaml").exists():
+            _refuse_if_changed(folder, resolved, stamp)
+        else:
+            write_atomically(folder / ".run.json", json.dumps(stamp).encode())
+            write_atomically(folder / "config.yaml", dump_yaml(resolved).encode())
+        for partial in folder.rglob(".*.partial"):
+            partial.unlink()
+        yield folder
+    finally:
+        lock.release()
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """A run folder's JSON file, of a format that this release knows."""
+    try:
+        content: dict[str, Any] = json.loads(path.read_bytes())
+        known = content["format"] <= FORMAT
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: damaged ({error})") from error
+    if not known:
+        raise InputError(f"{path}: run format {content['format']} is unknown to this release; upgrade cogagent")
+    return content
+
+
+def files_in(path: Path) -> dict[str, Path]:
+    """A file, or each file under a folder, by its path from the parent."""
+    files = sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
+    return {file.relative_to(path.parent).as_posix(): file for file in files}
+
+
+def _new(name: str) -> Path:
+    RUNS.mkdir(exist_ok=True)
+    for number in count(max(_numbered(name), default=0) + 1):
+        folder = RUNS / (name if number == 1 else f"{name}-{number}")
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            continue
+        break
+    return folder
+
+
+def _numbered(name: str) -> dict[int, Path]:
+    matches = ((re.fullmatch(rf"{re.escape(name)}(?:-(\d+))?", path.name), path) for path in RUNS.glob("*"))
+    return {int(match[1] or 1): path for match, path in matches if match}
+
+
+def _latest(name: str, resolved: dict[str, Any]) -> Path | None:
+    """The latest run of this config, or else the latest of this name, whose difference the user should hear of."""
+    folders = [path for _, path in sorted(_numbered(name).items(), reverse=True) if (path / "config.yaml").exists()]
+    same = (path for path in folders if read_yaml(path / "config.yaml").data == resolved)
+    return next(same, folders[0] if folders else None)
+
+
+def _refuse_if_taken(folder: Path, resume: bool) -> None:
+    if (folder / ".run.json").exists() and (folder / "config.yaml").exists():
+        if not resume:
+            raise InputError(f"{folder} holds a run already: add --resume to go on with it, or choose another folder")
+    elif any(path.name not in (".lock", ".run.json") and path.suffix != ".partial" for path in folder.iterdir()):
+        raise InputError(f"{folder} is not empty, and holds no run: choose a new or empty folder")
+
+
+def _refuse_if_changed(folder: Path, resolved: dict[str, Any], stamp: dict[str, Any]) -> None:
+    inputs = read_json(folder / ".run.json").get("inputs", {})
+    before, now = (_flat(data | {"about": ""}) for data in (read_yaml(folder / "config.yaml").data, resolved))
+    for key in before | now:
+        if before.get(key) != now.get(key):
+            values = f"{before.get(key, 'not set')} there and {now.get(key, 'not set')} here"
+            raise InputError(f"{folder} is a run of another config, so it cannot be resumed: {key} is {values}")
+    for name, digest in stamp["inputs"].items():
+        if inputs.get(name) != digest:
+            raise InputError(f"{name} has changed since the run in {folder} began, so that run cannot be resumed")
+
+
+def _flat(data: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in data.items():
+        flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, dict) and value else {f"{prefix}{key}": value}
+    return flat
+
+
+def _digests(config: Config) -> dict[str, str]:
+    digests = {}
+    for name, path in {name: path for each in config.conditions for name, path in each.inputs.items()}.items():
+        digest = hashlib.sha256()
+        for file in files_in(path).values():
+            with file.open("rb") as content:
+                digest.update(hashlib.file_digest(content, "sha256").digest())
+        digests[name] = digest.hexdigest()
+    return digests

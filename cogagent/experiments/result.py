@@ -1,0 +1,68 @@
+"""A finished run, read from its folder."""
+
+import html
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cogagent.errors import InputError
+from cogagent.experiments.folder import read_json
+from cogagent.experiments.patching import patched
+from cogagent.files.lines import read_lines
+from cogagent.files.yaml_file import read_yaml
+
+if TYPE_CHECKING:
+    from cogagent.memory import AssociativeMemory
+
+
+class Result:
+    """Its tables are lists of dictionaries, which ``pandas.DataFrame`` accepts. A notebook shows its report."""
+
+    def __init__(self, folder: str | PathLike[str]) -> None:
+        self.folder = Path(folder).resolve()
+        if not (self.folder / "summary.json").exists():
+            unfinished = (self.folder / "config.yaml").exists()
+            raise InputError(
+                f"{folder}: " + ("unfinished; --resume goes on with it" if unfinished else "not a run folder")
+            )
+        self.summary = read_json(self.folder / "summary.json")
+        self.config: dict[str, Any] = read_yaml(self.folder / "config.yaml").data
+
+    @property
+    def conditions(self) -> dict[str, dict[str, Any]]:
+        """Each condition's whole settings, by name."""
+        base = {key: value for key, value in self.config.items() if key not in ("name", "about", "conditions")}
+        return {str(name): patched(base, patch) for name, patch in self.config["conditions"].items()}
+
+    @property
+    def metrics(self) -> list[dict[str, Any]]:
+        """A row for each condition and metric, with its mean, low and high."""
+        return [
+            {"condition": condition, "metric": metric, **estimate}
+            for condition, metrics in self.summary["conditions"].items()
+            for metric, estimate in metrics.items()
+        ]
+
+    @cached_property
+    def episodes(self) -> list[dict[str, Any]]:
+        """A row for each episode."""
+        return self.table("episodes")
+
+    @property
+    def memory(self) -> "AssociativeMemory":
+        """What the first seed learned, in the condition "agent", or else in the first with a memory."""
+        from cogagent.memory import AssociativeMemory
+
+        return AssociativeMemory.load(self.folder / "memory.safetensors")
+
+    def table(self, name: str) -> list[dict[str, Any]]:
+        """The rows of NAME.jsonl, such as "trace"; none if the run has no such table."""
+        return list(read_lines(self.folder / f"{name}.jsonl"))
+
+    def __repr__(self) -> str:
+        return f"Result({str(self.folder)!r})"
+
+    def _repr_html_(self) -> str:
+        page = html.escape((self.folder / "report.html").read_text(encoding="utf-8"))
+        return f'<iframe sandbox srcdoc="{page}" style="width: 100%; height: 48em; border: 0"></iframe>'

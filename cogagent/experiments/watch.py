@@ -1,0 +1,76 @@
+"""Shows decisions in the terminal: the world, the choice, and the priors behind it."""
+
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+STEP_SECONDS = 0.08
+PRIORS_SHOWN = 8
+_BAR = 24
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def plain_text(value: object, style: str = "") -> Text:
+    """Text that the terminal cannot take for markup or a control code."""
+    return Text(_CONTROLS.sub("?", str(value)), style)
+
+
+def picture(row: Mapping[str, Any]) -> Panel:
+    """One row of a trace."""
+    priors = dict(sorted(row["priors"].items(), key=lambda entry: -entry[1])[:PRIORS_SHOWN])
+    low, high = min([0, *priors.values()]), max([0, *priors.values()])
+    table = Table.grid(padding=(0, 2))
+    table.add_row("choice", plain_text(row["choice"], "bold green"))
+    if priors:
+        bars = Table.grid(padding=(0, 1))
+        for name, prior in priors.items():
+            bars.add_row(plain_text(name), f"{prior: .3f}", "█" * round(_BAR * (prior - low) / (high - low or 1)))
+        table.add_row("priors", bars)
+    for name, note in row["notes"].items():
+        table.add_row(plain_text(name), plain_text(_brief(note)))
+    table.add_row("cues", plain_text(" ".join(row["cues"]), "dim"))
+    title = "{condition}, seed {seed}: {phase} episode {episode}, step {step}".format_map(row)
+    return Panel(Group(plain_text(row["frame"]), Text(), table), title=plain_text(title), title_align="left")
+
+
+@contextmanager
+def screen(seconds: float = STEP_SECONDS, every: bool = False) -> Iterator[Callable[[Mapping[str, Any]], None]]:
+    """A function that shows a row of a trace.
+
+    It shows ``every`` row, ``seconds`` apart, or else does so for a condition's first episode of each phase, and lets
+    the rest run at full speed with a glimpse now and then. Without a terminal, those rows are printed with no wait.
+    """
+    console = Console()
+    live_display = console.is_terminal or console.is_jupyter
+    first_seeds: dict[str, int] = {}
+    shown = 0.0
+
+    def show(row: Mapping[str, Any]) -> None:
+        nonlocal shown
+        paced = every or (row["episode"] == 0 and row["seed"] == first_seeds.setdefault(row["condition"], row["seed"]))
+        if not live_display:
+            if paced:
+                console.print(picture(row))
+        elif paced or time.monotonic() >= shown + seconds:
+            time.sleep(max(0.0, shown + seconds - time.monotonic()))
+            live.update(picture(row), refresh=True)
+            shown = time.monotonic()
+
+    with Live(console=console, auto_refresh=False) as live:
+        yield show
+
+
+def _brief(note: Any) -> str:
+    if isinstance(note, Mapping):
+        return ", ".join(f"{key} {_brief(value)}" for key, value in note.items())
+    if isinstance(note, list | tuple):
+        return ", ".join(map(_brief, note))
+    return f"{note:.3g}" if isinstance(note, float) else str(note)

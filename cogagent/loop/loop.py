@@ -1,0 +1,215 @@
+"""Steps a batch of worlds under one policy."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from math import inf
+from time import monotonic
+from typing import Any
+
+from cogagent.errors import CogagentError, InputError, WorldFault
+from cogagent.loop.isolated import IsolatedWorld, WorldLost
+from cogagent.loop.policy import Context, Decision, Policy, Transition
+from cogagent.skills import Skill
+from cogagent.worlds import Outcome, World
+
+MAX_FALSE_STARTS = 10
+"""This many episodes in a row that fail before their second step end the run."""
+TICK_SECONDS = 0.25
+
+
+class Observer:
+    """Follows a loop without changing it."""
+
+    def traces(self, episode: int) -> bool:
+        """Whether to hear of each step of an episode."""
+        return False
+
+    def decided(self, world: World, context: Context, decision: Decision) -> None:
+        """A traced episode is about to take a step."""
+
+    def stepped(self, transition: Transition) -> None:
+        """It has taken it."""
+
+    def tick(self, loop: "Loop") -> None:
+        """Called between steps, a few times a second."""
+
+
+@dataclass(slots=True)
+class _Play:
+    world: World
+    context: Context
+    followed: bool
+    skills: list[Skill] = field(default_factory=list)
+    actions: list[str | Skill] = field(default_factory=list)
+    score: float = 0.0
+
+
+class Loop:
+    """Iterating plays episodes, and yields each one's line as it ends. Episode n is reset with ``seed + n``.
+
+    It stops after ``episodes`` episodes or ``steps`` actions, whichever comes first. One world is a batch of one, and
+    isolated worlds step in parallel. The worlds stay open.
+    """
+
+    def __init__(
+        self,
+        worlds: Sequence[World],
+        policy: Policy,
+        *,
+        episodes: float = inf,
+        steps: float = inf,
+        seed: int = 0,
+        learning: bool = True,
+        observer: Observer | None = None,
+    ) -> None:
+        self.worlds, self.policy, self.learning = worlds, policy, learning
+        self.max_episodes, self.max_steps, self.seed = episodes, steps, seed
+        self.observer = observer or Observer()
+        self.started = 0
+        """Episodes begun so far."""
+        self.steps = 0
+        self.granted = frozenset(policy.privileges(learning))
+        self._false_starts = 0
+        self._playing: dict[int, _Play] = {}
+        for world in worlds:
+            if lacking := sorted(self.granted - set(world.privileges)):
+                raise InputError(f"the policy needs '{lacking[0]}', which this world does not give")
+            world.granted = self.granted
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        while self.steps < self.max_steps:
+            yield from self._start_episodes()
+            if not self._playing:
+                return
+            plays = [self._playing[index] for index in sorted(self._playing)]
+            yield from self._play(plays[: int(min(len(plays), self.max_steps - self.steps))])
+            self.observer.tick(self)
+        for index in sorted(self._playing):
+            yield self._end(self._playing[index], {"cut": True})
+
+    @property
+    def resumable(self) -> bool:
+        """Whether ``state`` may be taken now. A lone world waits for the end of its episode."""
+        return len(self.worlds) > 1 or not self._playing
+
+    def state(self) -> dict[str, Any]:
+        """The loop's place, as JSON values. An unfinished episode is kept as the skills that lead back to it."""
+        playing = [
+            {
+                "index": index,
+                "episode": play.context.episode,
+                "skills": play.skills,
+                "buffers": {name: list(symbols) for name, symbols in play.context.working.buffers.items()},
+            }
+            for index, play in sorted(self._playing.items())
+        ]
+        return {"started": self.started, "steps": self.steps, "false_starts": self._false_starts, "playing": playing}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Go on from a ``state``. In a world that is not repeatable, an unfinished episode begins again."""
+        self.started, self.steps, self._false_starts = state["started"], state["steps"], state["false_starts"]
+        for saved in state["playing"]:
+            play = self._reset(saved["index"], saved["episode"])
+            if not play.world.repeatable:
+                self.policy.begin(play.context)
+                continue
+            for verb, args in saved["skills"]:
+                skill = Skill(verb, tuple(args))
+                _advance(play, skill, play.world.step(skill))
+            play.context.working.buffers.update({name: tuple(held) for name, held in saved["buffers"].items()})
+
+    def _start_episodes(self) -> Iterator[dict[str, Any]]:
+        for index in range(len(self.worlds)):
+            while index not in self._playing and self.started < self.max_episodes:
+                episode, self.started = self.started, self.started + 1
+                try:
+                    play = self._reset(index, episode)
+                except WorldLost as fault:
+                    yield self._line(episode, 0.0, [], {"fault": str(fault)})
+                else:
+                    self.policy.begin(play.context)
+
+    def _reset(self, index: int, episode: int) -> _Play:
+        world, seed = self.worlds[index], self.seed + episode
+        observation = world.reset(seed)
+        followed = self.observer.traces(episode)
+        context = Context(
+            index, episode, seed, self.learning, observation, partial(_ask, world), followed or world.shows
+        )
+        context.working.buffers["percept"] = observation.cues
+        play = self._playing[index] = _Play(world, context, followed)
+        return play
+
+    def _play(self, plays: list[_Play]) -> list[dict[str, Any]]:
+        """Step these episodes until one ends, the steps run out or a tick is due. Returns the ended ones' lines."""
+        contexts = [play.context for play in plays]
+        act, learning = self.policy.act, self.learning
+        traced = any(context.traced for context in contexts)
+        isolated = any(isinstance(play.world, IsolatedWorld) for play in plays)
+        due = monotonic() + TICK_SECONDS
+        ended: list[tuple[_Play, Outcome]] = []
+        while not ended and self.steps + len(plays) <= self.max_steps:
+            decisions = act(contexts)
+            if traced or isolated:
+                self._announce(plays, decisions)
+            transitions = []
+            for play, decision in zip(plays, decisions, strict=True):
+                context, world = play.context, play.world
+                try:
+                    outcome = (
+                        world.receive() if isolated and isinstance(world, IsolatedWorld) else world.step(decision.skill)
+                    )
+                except WorldFault as fault:
+                    outcome = Outcome(context.observation, success=False, truncated=True, fault=str(fault))
+                transitions.append(Transition(context, context.observation, decision, outcome))
+                _advance(play, decision.skill, outcome)
+                if play.followed:
+                    self.observer.stepped(transitions[-1])
+                if outcome.terminated or outcome.truncated or outcome.fault:
+                    ended.append((play, outcome))
+            self.steps += len(plays)
+            if learning:
+                self.policy.learn(transitions)
+            if monotonic() > due:
+                break
+        return [self._end(play, {"fault": outcome.fault} if outcome.fault else {}) for play, outcome in ended]
+
+    def _announce(self, plays: list[_Play], decisions: list[Decision]) -> None:
+        for play, decision in zip(plays, decisions, strict=True):
+            if play.followed:
+                self.observer.decided(play.world, play.context, decision)
+            if play.world.shows:
+                play.world.show(decision.skill, decision.cues or play.context.working.cues(), decision.priors)
+            if isinstance(play.world, IsolatedWorld):
+                play.world.send("step", decision.skill)
+
+    def _end(self, play: _Play, ending: dict[str, Any]) -> dict[str, Any]:
+        del self._playing[play.context.index]
+        fields = {**play.world.record(), **(self.policy.end(play.context) or {}), **ending}
+        return self._line(play.context.episode, play.score, play.actions, fields)
+
+    def _line(self, episode: int, score: float, actions: list[str | Skill], fields: dict[str, Any]) -> dict[str, Any]:
+        self._false_starts = self._false_starts + 1 if "fault" in fields and len(actions) < 2 else 0
+        if self._false_starts >= MAX_FALSE_STARTS:
+            raise CogagentError(f"{MAX_FALSE_STARTS} episodes in a row failed at once; the last: {fields['fault']}")
+        phase = "train" if self.learning else "test"
+        line = {"phase": phase, "episode": episode, "world_seed": self.seed + episode, "score": score}
+        return {**line, "steps": len(actions), **fields, "actions": list(map(str, actions))}
+
+
+def _advance(play: _Play, skill: Skill, outcome: Outcome) -> None:
+    context = play.context
+    context.observation = outcome.observation
+    context.working.buffers["percept"] = outcome.observation.cues
+    context.steps += 1
+    play.skills.append(skill)
+    play.actions.append(outcome.action or skill)
+    play.score += outcome.reward
+
+
+def _ask(world: World, name: str, *args: Any) -> Any:
+    if name not in world.granted:
+        raise CogagentError(f"the policy asked the world for '{name}' without naming it among its privileges")
+    method: Callable[..., Any] = partial(world.call, name) if isinstance(world, IsolatedWorld) else getattr(world, name)
+    return method(*args)

@@ -1,0 +1,60 @@
+"""Writes report.html, which needs no other file, and saves its figures as SVG."""
+
+import base64
+import io
+import re
+import warnings
+from pathlib import Path
+
+import jinja2
+import matplotlib
+
+from cogagent import registry
+from cogagent.experiments.result import Result
+from cogagent.files.atomic import write_atomically, writing
+from cogagent.reports import summary
+from cogagent.reports.blocks import Listing, Plot, Section
+from cogagent.reports.plots import STYLE
+
+
+def write_report(result: Result) -> None:
+    """The summary, then the sections registered for the run's kinds of world, policy and study."""
+    parts = ("world", "policy", "study")
+    kinds = [own[part]["kind"] for part in parts for own in result.conditions.values() if part in own]
+    makers = dict.fromkeys(registry.find("report", kind) for kind in kinds if kind in registry.names("report"))
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    with matplotlib.rc_context(STYLE):
+        sections = [section for make in (summary.sections, *makers) for section in make(result)]
+        page = environment.get_template("report.html").render(
+            result=result,
+            sections=[*sections, _provenance(result)],
+            kind=lambda block: type(block).__name__,
+            picture=lambda plot: _picture(plot, result.folder / "figures"),
+        )
+    write_atomically(result.folder / "report.html", page.encode(errors="replace"))
+
+
+def _picture(plot: Plot, folder: Path) -> str:
+    """Save a plot, and return it as an address for ``<img>``, inside which a browser runs nothing."""
+    svg = io.StringIO()
+    with warnings.catch_warnings():
+        # The text stays text, so the reader's fonts draw it, not matplotlib's.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        plot.figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None, "Format": None, "Type": None})
+    content = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "?", svg.getvalue()).encode(errors="replace")
+    with writing(folder):
+        folder.mkdir(exist_ok=True)
+    name = re.sub(r"[^\w.+-]", "_", plot.name)
+    write_atomically(folder / f"{name}.svg", content)
+    return "data:image/svg+xml;base64," + base64.b64encode(content).decode()
+
+
+def _provenance(result: Result) -> Section:
+    facts = result.summary
+    versions = ", ".join(f"{name} {version}" for name, version in facts["versions"].items())
+    config = Listing("config.yaml", (result.folder / "config.yaml").read_text(encoding="utf-8"))
+    return Section(
+        "This run", [f"{facts['steps']:,} steps in {facts['cpu_seconds']:,.1f} CPU seconds. {versions}.", config]
+    )

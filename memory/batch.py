@@ -1,0 +1,84 @@
+"""Many lines of symbols, coded once for any number of batch calls on any memory."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cogagent.errors import InputError
+from cogagent.memory.dense import drop_repeats
+from cogagent.memory.symbols import UINT32, check_symbols, listed
+
+
+class Batch:
+    """Line n holds the distinct symbols ``names[code]`` for each code in ``codes[bounds[n]:bounds[n + 1]]``."""
+
+    names: Sequence[str]
+    bounds: NDArray[Any]
+    codes: NDArray[Any]
+
+    def __init__(self, lines: Iterable[Iterable[str]]) -> None:
+        rows = list(map(listed, listed(lines)))  # type: ignore[arg-type]
+        bounds = _bounds(np.fromiter(map(len, rows), np.int64, len(rows)))
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), UINT32, bounds[-1])
+        check_symbols(numbers)
+        self._fill(list(numbers), bounds, codes)
+
+    @classmethod
+    def from_codes(cls, codes: ArrayLike, names: Sequence[str]) -> Self:
+        """A batch from a lines × cues array of indices into ``names``."""
+        table = np.asarray(codes)
+        check_symbols(listed(names))
+        if table.ndim != 2 or table.dtype.kind not in "iu" or len(set(names)) < len(names):
+            raise InputError("from_codes takes a two-dimensional array of integers, and names that all differ")
+        if table.size and not 0 <= table.min() <= table.max() < len(names):
+            raise InputError(f"codes must be from 0 to {len(names) - 1}, one for each name")
+        return cls._of(names, np.full(len(table), table.shape[1]), table.astype(UINT32).ravel())
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for low, high in pairwise(self.bounds):
+            yield [self.names[code] for code in self.codes[low:high]]
+
+    def longest(self) -> int:
+        """The most symbols in a line."""
+        return int(np.diff(self.bounds).max(initial=0))
+
+    def take(self, lines: ArrayLike) -> Self:
+        """A batch of the lines with these indices."""
+        starts, lengths = self.bounds[:-1][lines], np.diff(self.bounds)[lines]  # type: ignore[index]
+        within = np.arange(lengths.sum()) - np.repeat(_bounds(lengths)[:-1], lengths)
+        return self._of(self.names, lengths, self.codes[np.repeat(starts, lengths) + within])
+
+    def blur(self, lapse: float, intrusions: float, rng: np.random.Generator) -> Self:
+        """A copy in which each symbol lapses with a chance, and ``intrusions`` of the batch's own join a mean line."""
+        owners = np.repeat(np.arange(len(self)), np.diff(self.bounds))
+        kept = rng.random(len(owners)) >= lapse
+        extra = round(intrusions * len(self)) if self.names else 0
+        owners = np.concatenate([owners[kept], rng.integers(len(self) or 1, size=extra)])
+        codes = np.concatenate([self.codes[kept], rng.integers(len(self.names) or 1, size=extra, dtype=UINT32)])
+        return self._of(self.names, np.bincount(owners, minlength=len(self)), codes[owners.argsort(kind="stable")])
+
+    @classmethod
+    def _of(cls, names: Sequence[str], lengths: NDArray[Any], codes: NDArray[Any]) -> Self:
+        batch = cls.__new__(cls)
+        batch._fill(list(names), _bounds(lengths), codes)
+        return batch
+
+    def _fill(self, names: list[str], bounds: NDArray[Any], codes: NDArray[Any]) -> None:
+        self.names, self.bounds, self.codes = names, bounds, codes[: drop_repeats(bounds, codes, len(names))]
+
+
+def as_batch(lines: Batch | Iterable[Iterable[str]]) -> Batch:
+    """The lines as a batch."""
+    return lines if isinstance(lines, Batch) else Batch(lines)
+
+
+def _bounds(lengths: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])
