@@ -30,8 +30,8 @@ def malmo(request):
 
 @contextmanager
 def minerl(request):
-    python = request.getfixturevalue("minerl_python")
-    with MineRLStandIn() as server, closing(MineRLLink(python, server.address[1])) as link:
+    request.getfixturevalue("minerl_python")
+    with MineRLStandIn() as server, closing(MineRLLink(server.address[1])) as link:
         yield lambda course: MalmoBody(link, mission_xml(course, ITEMS))
 
 

@@ -2,14 +2,11 @@
 
 from abc import abstractmethod
 from contextlib import ExitStack
-from hashlib import sha256
 from typing import Annotated
 
-from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 from pydantic import Field, validate_call
 
-from cogagent.skills.body import Body, BodyError
+from cogagent.skills import Body
 from cogagent.worlds import Metric
 from cogagent.worlds.minecraft.course import SECTIONS, Course
 from cogagent.worlds.minecraft.malmo.body import MalmoBody
@@ -17,10 +14,8 @@ from cogagent.worlds.minecraft.malmo.client import MalmoLink
 from cogagent.worlds.minecraft.malmo.link import Link, Port, Seconds
 from cogagent.worlds.minecraft.malmo.mission import mission_xml
 from cogagent.worlds.minecraft.malmo.stand_in import MalmoStandIn
+from cogagent.worlds.minecraft.malmo.turns import turn_at
 from cogagent.worlds.minecraft.maze import MazeWorld, SectionKinds, Width
-
-TURN_SECONDS = 3600
-"""How long a run waits for another to finish with the same game."""
 
 Courses = Annotated[int, Field(ge=1)]
 Sections = Annotated[int, Field(ge=1, le=500)]
@@ -42,15 +37,6 @@ class MissionMaze(MazeWorld):
     @abstractmethod
     def connect(self) -> Link:
         """A link to the game. Whatever else it needs goes on ``opened``."""
-
-    def reserve(self, host: str, port: int) -> None:
-        """Take turns with this machine's other runs and workers: a game plays one mission, for whoever asks."""
-        name = sha256(f"{'127.0.0.1' if host == 'localhost' else host}:{port}".encode()).hexdigest()[:16]
-        lock = FileLock(user_cache_path("cogagent", ensure_exists=True) / f"malmo-{name}.lock", thread_local=False)
-        try:
-            self.opened.enter_context(lock.acquire(TURN_SECONDS))
-        except Timeout:
-            raise BodyError(f"another run has been using the game at {host}:{port} for {TURN_SECONDS} s") from None
 
     def enter(self, course: Course) -> Body:
         if self.link is None:
@@ -86,5 +72,5 @@ class MalmoMaze(MissionMaze):
     def connect(self) -> Link:
         if self.stand_in:
             return MalmoLink(*self.opened.enter_context(MalmoStandIn()).address, *self.timeouts)
-        self.reserve(self.host, self.port)
+        self.opened.enter_context(turn_at(self.host, self.port))
         return MalmoLink(self.host, self.port, *self.timeouts)

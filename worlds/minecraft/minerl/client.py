@@ -17,22 +17,21 @@ from cogagent.skills.body import BodyError
 from cogagent.worlds.minecraft.malmo.link import Link
 
 PYTHON_VARIABLE = "COGAGENT_MINERL_PYTHON"
+"""This is no setting of the world, so that a config cannot choose a program to run."""
 CLOSE_SECONDS = 10
 _LONGEST_CAUSE = 600
 
 
 class MineRLLink(Link):
-    """MineRL under ``python``: by default the one that ``COGAGENT_MINERL_PYTHON`` names, or else this one.
+    """MineRL under the Python that ``COGAGENT_MINERL_PYTHON`` names, or else this one.
 
     MineRL starts its own Minecraft, unless ``port`` is that of one that already runs on this machine.
     """
 
     name = "MineRL"
 
-    def __init__(
-        self, python: str | None = None, port: int | None = None, timeout: float = 30, start_timeout: float = 600
-    ) -> None:
-        self.python = python or os.environ.get(PYTHON_VARIABLE) or sys.executable
+    def __init__(self, port: int | None = None, timeout: float = 30, start_timeout: float = 600) -> None:
+        self.python = os.environ.get(PYTHON_VARIABLE) or sys.executable
         self.port = port
         self.timeout, self.start_timeout = timeout, start_timeout
         self.log = user_log_path("cogagent", ensure_exists=True) / "minerl.log"
@@ -67,7 +66,7 @@ class MineRLLink(Link):
     def _launch(self) -> Popen[str]:
         python = shutil.which(Path(self.python).expanduser())
         if python is None:
-            raise BodyError(f"cannot run {self.python}, the Python named for MineRL: there is no such program")
+            raise BodyError(f"cannot run {self.python}, which {PYTHON_VARIABLE} names: there is no such program")
         command = [str(Path(python).absolute()), str(Path(__file__).with_name("bridge.py")), str(self.port or 0)]
         with self.log.open("w") as log:
             # MineRL writes a folder of logs wherever it runs.
@@ -96,7 +95,7 @@ class MineRLLink(Link):
         if cause.startswith("PackageNotFoundError"):
             return (
                 f"{self.python} has no MineRL: install MineRL 0.4.4 in an environment of its own, as in "
-                f"docs/malmo-minerl.md, and name its Python in {PYTHON_VARIABLE} or world.python"
+                f"docs/malmo-minerl.md, and name its Python in {PYTHON_VARIABLE}"
             )
         cause = " ".join(cause.split())
         # A failed launch comes with all of Minecraft's output, of which the end says most.

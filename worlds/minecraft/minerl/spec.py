@@ -14,8 +14,8 @@ from minerl.herobraine.env_spec import EnvSpec
 from minerl.herobraine.hero import handlers, spaces
 from minerl.herobraine.hero.handler import Handler
 
-SLOTS = 41
-"""The player's inventory, with armour and the off hand."""
+SLOTS = 365
+"""MineRL enlarges the inventory to 360 slots; armour and the off hand follow."""
 _WAYS = ("north", "south", "east", "west")
 _VERBS = {
     "DiscreteMovementCommands": dict.fromkeys(

@@ -5,7 +5,7 @@ import struct
 
 from cogagent.worlds.minecraft.malmo.stand_in import MalmoStandIn
 
-SLOTS = 41
+SLOTS = 365
 _KEYS = {"TotalTime": "total_time", "currentItemIndex": "current_item_index"}
 _CONSTANTS = {
     **dict.fromkeys(("score", "xp", "is_raining", "biome_id", "biome_rainfall", "biome_temperature", "sea_level"), 0),

@@ -1,5 +1,6 @@
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from random import Random
 from threading import Thread
@@ -11,7 +12,7 @@ from cogagent.skills.body import BodyError
 from cogagent.skills.minecraft import STEP_TO, SUBGOALS
 from cogagent.worlds.minecraft.course import make_course
 from cogagent.worlds.minecraft.expert import advise
-from cogagent.worlds.minecraft.malmo import MalmoBody, MalmoLink, MalmoMaze, MalmoStandIn, mission_xml, stand_in
+from cogagent.worlds.minecraft.malmo import MalmoBody, MalmoLink, MalmoMaze, MalmoStandIn, mission_xml, stand_in, turns
 from cogagent.worlds.minecraft.malmo.check import KINDS, check
 from cogagent.worlds.minecraft.malmo.mod import Mod
 from cogagent.worlds.minecraft.maze import MazeWorld
@@ -153,14 +154,18 @@ def test_a_mission_that_ends_under_a_living_player_is_a_fault():
 
 
 def test_two_runs_take_turns_with_one_game(monkeypatch):
-    monkeypatch.setattr("cogagent.worlds.minecraft.malmo.world.TURN_SECONDS", 0.2)
-    with served() as (server, first), closing(MalmoMaze(*server.address)) as second:
+    with served() as (server, first), closing(MalmoMaze(*server.address)) as second, ThreadPoolExecutor(1) as other_run:
         first.reset(0)
-        with fails("another run has been using the game"):
+        with fails("loop.worlds must be 1"):
             second.reset(1)
+        with monkeypatch.context() as patch, fails("another run has been using the game"):
+            patch.setattr(turns, "TURN_SECONDS", 0.2)
+            other_run.submit(second.reset, 1).result()
+        waiting = other_run.submit(second.reset, 1)
         assert first.step(STEP_TO).success
+        assert not waiting.done()
         first.close()
-        second.reset(1)
+        waiting.result()
         assert second.step(STEP_TO).success
 
 

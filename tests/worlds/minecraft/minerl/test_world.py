@@ -69,7 +69,7 @@ def package(minerl_python):
 def served(minerl_python):
     with (
         MineRLStandIn() as server,
-        closing(MineRLMaze(minerl_python, server.address[1], sections=5, kinds=KINDS)) as world,
+        closing(MineRLMaze(server.address[1], sections=5, kinds=KINDS)) as world,
     ):
         yield server, world
 
@@ -150,7 +150,7 @@ def test_each_crash_or_freeze_is_a_fault_and_the_next_course_starts_anew(served,
 
 def test_minerl_launches_its_game_and_stops_it(minerl_python, launchable):
     pid_file = launchable()
-    with closing(MineRLMaze(minerl_python)) as world:
+    with closing(MineRLMaze()) as world:
         world.reset(0)
         assert world.step(STEP_TO).success
     assert ends(pid_file)
@@ -159,26 +159,29 @@ def test_minerl_launches_its_game_and_stops_it(minerl_python, launchable):
 def test_a_game_that_never_comes_up_is_stopped(minerl_python, launchable):
     pid_file = launchable("time.sleep(60)")
     with pytest.raises(BodyError, match="did not start the mission within 8 s"):
-        MineRLMaze(minerl_python, start_timeout=8).reset(0)
+        MineRLMaze(start_timeout=8).reset(0)
     assert ends(pid_file)
 
 
 def test_a_game_that_fails_to_launch_is_quoted(minerl_python, launchable):
     launchable("sys.exit('java: command not found')")
     with pytest.raises(BodyError, match="java: command not found"):
-        MineRLMaze(minerl_python).reset(0)
+        MineRLMaze().reset(0)
 
 
-def test_a_python_without_minerl_says_what_to_install(tmp_path):
+def test_a_python_without_minerl_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.delenv("COGAGENT_MINERL_PYTHON", raising=False)
     with pytest.raises(BodyError, match=r"has no MineRL: install MineRL 0\.4\.4"):
-        MineRLMaze(sys.executable).reset(0)
+        MineRLMaze().reset(0)
+    monkeypatch.setenv("COGAGENT_MINERL_PYTHON", str(tmp_path / "python"))
     with pytest.raises(BodyError, match="no such program"):
-        MineRLMaze(str(tmp_path / "python")).reset(0)
+        MineRLMaze().reset(0)
 
 
 def test_minerl_1_is_refused(tmp_path, monkeypatch):
     (tmp_path / "minerl-1.0.2.dist-info").mkdir()
     (tmp_path / "minerl-1.0.2.dist-info" / "METADATA").write_text("Name: minerl\nVersion: 1.0.2\n")
+    monkeypatch.delenv("COGAGENT_MINERL_PYTHON", raising=False)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with pytest.raises(BodyError, match=r"this is MineRL 1\.0\.2, and cogagent needs 0\.4\.4"):
-        MineRLMaze(sys.executable).reset(0)
+        MineRLMaze().reset(0)
