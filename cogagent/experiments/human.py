@@ -1,0 +1,123 @@
+"""People's data: a CSV file of trials or of means, measured just as the model's trials are."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from cogagent.errors import InputError, SettingError, suggest
+from cogagent.experiments.measures import Levels, Measure, Symbols, Tally, cell_name
+from cogagent.experiments.study import Estimate
+from cogagent.files.paths import InputPath
+from cogagent.files.table_file import Row, read_table
+from cogagent.memory.chunk import Value, is_number
+from cogagent.memory.slot_table import cell_value
+
+_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "."})
+_LOGICAL = {"true": 1, "false": 0}
+
+
+class HumanData(BaseModel):
+    """``columns`` gives the file's name for any of ours. ``scale`` converts units, and ``where`` selects rows."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    file: InputPath
+    columns: dict[str, str] = {}
+    scale: dict[str, float] = {}
+    where: dict[str, Symbols] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_file(cls, written: Any) -> Any:
+        return {"file": written} if isinstance(written, str) else written
+
+
+def alike(value: Value) -> Value:
+    """One spelling for what spreadsheets and R spell in several ways: letter case, and TRUE for 1."""
+    return _LOGICAL.get(value.lower(), value.lower()) if isinstance(value, str) else value
+
+
+class People:
+    """Each measure's tally over the file's participants, for each level of ``each`` (or under None, for all)."""
+
+    def __init__(self, data: HumanData, measures: Mapping[str, Measure], each: str | None = None) -> None:
+        self._data = data
+        compared = {name: measure for name, measure in measures.items() if measure.weight}
+        needed = [*data.where, *data.columns, *data.scale, *filter(None, [each])]
+        needed += [column for measure in compared.values() for column in measure.by]
+        rows = [row for row in read_table(data.file, set(map(self._theirs, needed))) if self._selected(row)]
+        if not rows:
+            raise InputError(f"{data.file}: there are no rows{' that meet `where`' if data.where else ''}")
+        self._header = list(rows[0].cells)
+        people: dict[tuple[Value, Value], list[Row]] = defaultdict(list)
+        for row in rows:
+            person = self._value(row, "participant") if self._has("participant") else None
+            people[self._level(row, each) if each else None, person].append(row)
+        self.tallies: dict[Value, dict[str, Tally]] = {level: defaultdict(Tally) for level, _ in people}
+        for name, measure in compared.items():
+            for (level, _), own in people.items():
+                self.tallies[level][name].add(self._measured(name, measure, own))
+
+    def estimates(self, level: Value, name: str, measure: Measure, cells: Sequence[Levels]) -> dict[Levels, Estimate]:
+        """People's values in the model's ``cells``. A cell that only the file has is a mistake."""
+        tally, ours = self.tallies[level][name], {tuple(map(alike, cell)): cell for cell in cells}
+        for cell in tally.sums:
+            if cell not in ours:
+                hint = suggest(cell_name(measure, cell), (cell_name(measure, each) for each in cells))
+                raise InputError(f"{self._data.file}: the task has no {name} cell '{cell_name(measure, cell)}'; {hint}")
+        found = {cell: tally.estimate(key, measure.empty) for key, cell in ours.items() if key in tally.sums}
+        return {cell: estimate for cell, estimate in found.items() if estimate}
+
+    def _measured(self, name: str, measure: Measure, rows: list[Row]) -> dict[Levels, float | None]:
+        """From a column with the measure's own name if there is one, and otherwise from trials."""
+        if self._has(name) and name not in measure.columns:
+            where = {column: wanted for column, wanted in measure.where.items() if self._has(column)}
+            measure = Measure(mean=[name], by=measure.axes, where=where)
+        elif lacking := [
+            column for column in (*measure.columns, *self._filters(measure, rows)) if not self._has(column)
+        ]:
+            hint = suggest(self._theirs(lacking[0]), self._header)
+            raise SettingError(
+                f"{self._data.file} has no column '{self._theirs(lacking[0])}' of trials, nor '{name}' of means; {hint}"
+                " Name it under data.columns, or give the measure weight: 0.",
+                ("study", "measures", name),
+            )
+        where = {column: list(map(alike, wanted)) for column, wanted in measure.where.items() if self._has(column)}
+        measure = measure.model_copy(update={"where": where, "among": list(map(alike, measure.among))})
+        trials = {column: [self._value(row, column) for row in rows] for column in (*where, *measure.columns)}
+        trials |= {column: [self._level(row, column) for row in rows] for column in measure.by}
+        trials |= {column: [self._number(row, column) for row in rows] for column in measure.mean}
+        return {tuple(map(alike, cell)): value for cell, value in measure.of(trials).items()}
+
+    def _filters(self, measure: Measure, rows: list[Row]) -> list[str]:
+        """Trials need the columns of ``where``. One row for each cell is a table of means, filtered already."""
+        cells = {tuple(self._value(row, column) for column in measure.by) for row in rows}
+        return list(measure.where) if len(cells) < len(rows) else []
+
+    def _selected(self, row: Row) -> bool:
+        return all(self._value(row, column) in map(alike, wanted) for column, wanted in self._data.where.items())
+
+    def _theirs(self, column: str) -> str:
+        return self._data.columns.get(column, column).lower()
+
+    def _has(self, column: str) -> bool:
+        return self._theirs(column) in self._header
+
+    def _value(self, row: Row, column: str) -> Value:
+        theirs = self._theirs(column)
+        if theirs not in row.cells:
+            raise row.error(f"there is no column '{theirs}'; {suggest(theirs, row.cells)}")
+        return None if row.cells[theirs].lower() in _MISSING else alike(cell_value(row, theirs))
+
+    def _level(self, row: Row, column: str) -> Value:
+        if (level := self._value(row, column)) is None:
+            raise row.error(f"{self._theirs(column)} is missing, so the row belongs to no cell")
+        return level
+
+    def _number(self, row: Row, column: str) -> float | None:
+        value = self._value(row, column)
+        if value is None:
+            return None
+        return float(value if is_number(value) else row.number(self._theirs(column))) * self._data.scale.get(column, 1)

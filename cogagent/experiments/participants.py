@@ -1,0 +1,173 @@
+"""Runs simulated participants through a lab task, and measures their trials."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from cogagent.errors import SettingError, suggest
+from cogagent.experiments.cell import Cell
+from cogagent.experiments.comparison import Compared, compare, fit_rows, scores, tidy, within
+from cogagent.experiments.condition import Condition
+from cogagent.experiments.episodes import open_worlds
+from cogagent.experiments.human import HumanData, People
+from cogagent.experiments.measures import Measure, Tally
+from cogagent.experiments.study import Conclusion, Estimate, Study, estimate
+from cogagent.experiments.tracing import Tracer
+from cogagent.loop import Loop, Observer
+from cogagent.memory.chunk import Value
+from cogagent.memory.declarative import DeclarativeMemory
+from cogagent.worlds import Metric
+from cogagent.worlds.lab import Experiment
+
+PER_CELL = 250
+Count = Annotated[int, Field(ge=1, le=1_000_000)]
+Tallies = dict[str, Tally]
+
+
+def first_seed(seed: int) -> int:
+    """The world seed of a run's first participant. The others follow it."""
+    return int(np.random.default_rng(seed).integers(2**40))
+
+
+def simulate(condition: Condition, seed: int, count: int, observer: Observer | None = None) -> Iterator[dict[str, Any]]:
+    """A line for each participant. A policy that does not start each session afresh by itself is built again."""
+    together = count if getattr(condition.policy.factory, "starts_afresh", False) else 1
+    with open_worlds(condition, "train") as worlds:
+        for first in range(0, count, together):
+            policy = condition.policy.build(memory=condition.memory.build(), rng=np.random.default_rng(seed + first))
+            followed = observer if first == 0 else None
+            yield from Loop(worlds[:1], policy, episodes=together, seed=seed + first, observer=followed)
+
+
+class Participants(Study):
+    """Runs ``participants`` sessions for each seed. ``measures`` are compared with their ``human`` values or ``data``."""
+
+    each: str | None = None
+    """The column of the human data whose levels are treated apart."""
+
+    def __init__(
+        self, participants: Count = 100, measures: dict[str, Measure] | None = None, data: HumanData | None = None
+    ) -> None:
+        self.participants, self.measures, self.data = participants, measures or {}, data
+
+    def people(self) -> People | None:
+        return People(self.data, self.measures, self.each) if self.data else None
+
+    def check(self, condition: Condition) -> Iterable[SettingError]:
+        world = condition.world.build(phase="train")
+        if not isinstance(world, Experiment):
+            raise SettingError("this study needs a lab task, such as kind: task", ("world", "kind"))
+        if any(value is not None for value in condition.budget.model_dump().values()):
+            raise SettingError("this study has no budget: set study.participants, and the task's blocks", ("budget",))
+        if self.data and not self.measures:
+            raise SettingError("human data need measures to be compared on", ("study", "data"))
+        for name, measure in self.measures.items():
+            for key, columns in (
+                ("share" if measure.share else "mean", measure.columns),
+                ("by", measure.by),
+                ("where", measure.where),
+            ):
+                for column in columns:
+                    if world.columns is not None and column not in world.columns:
+                        message = f"the task's trials have no column '{column}'; {suggest(column, world.columns)}"
+                        raise SettingError(message, ("study", "measures", name, key))
+        self.people()
+        return policy_findings(condition, world)
+
+    def prepare(self, condition: Condition) -> None:
+        DeclarativeMemory.warm_up()
+
+    def parts(self, condition: Condition) -> Sequence[Any]:
+        return range(0, self.participants, PER_CELL)
+
+    def metrics(self, condition: Condition) -> Mapping[str, Metric]:
+        known = {
+            "rmse": Metric("root mean squared error against people", 0),
+            "r": Metric("correlation with people", -1, 1),
+        }
+        return known | {f"{name}_{score}": metric for name in self.measures for score, metric in known.items()}
+
+    def run(self, cell: Cell) -> Mapping[str, float]:
+        self.observe(cell, cell.condition, cell.part, min(PER_CELL, self.participants - cell.part), {})
+        return {}
+
+    def observe(
+        self, cell: Cell, condition: Condition, first: int, count: int, group: Mapping[str, Value], trials: bool = True
+    ) -> None:
+        """Run participants for the record: write their lines, and their tallies under the labels of ``group``."""
+        tallies: Tallies = defaultdict(Tally)
+        traced = cell.watch or (trials and cell.part == self.parts(cell.condition)[0])
+        lines = simulate(condition, first_seed(cell.seed) + first, count, Tracer(cell) if traced else None)
+        for number, line in enumerate(lines):
+            self.tally(line, tallies)
+            cell.record.steps += line["steps"]
+            cell.record.faults += "fault" in line
+            if trials:
+                cell.write("episodes", {**line, "episode": first + number, "group": group})
+            cell.progress(number / count)
+        sums = {name: list(tally.sums.items()) for name, tally in tallies.items()}
+        cell.write("tallies", {"group": group, "sums": sums})
+
+    def tally(self, line: Mapping[str, Any], tallies: Tallies) -> None:
+        for name, measure in self.measures.items():
+            with within(name):
+                tallies[name].add(measure.of(line["trials"]))
+
+    def compared(self, cells: Sequence[Cell], people: People | None) -> list[tuple[dict[str, Value], list[Compared]]]:
+        """For each group, its labels and its participants' pooled measures."""
+        pooled: dict[tuple[Any, ...], Tallies] = {}
+        for row in (row for cell in cells for row in cell.read("tallies")):
+            tallies = pooled.setdefault(tuple(row["group"].items()), defaultdict(Tally))
+            for name, entries in row["sums"].items():
+                for levels, sums in entries:
+                    tallies[name].merge(tuple(levels), sums)
+        groups = [(dict(labels), tallies) for labels, tallies in pooled.items()]
+        return [(group, compare(self.measures, own, people, group.get(self.each))) for group, own in groups]
+
+    def conclude(self, condition: Condition, cells: Sequence[Cell]) -> Conclusion:
+        """Scores are those of all seeds' participants together, and their intervals come from the seeds apart."""
+        people = self.people()
+        groups = self.compared(cells, people)
+        seeds = [[cell for cell in cells if cell.seed == seed] for seed in condition.seeds]
+        by_seed = [_scores(self.compared(own, people)) for own in seeds] if len(seeds) > 1 else []
+        metrics = {}
+        for name, value in _scores(groups).items():
+            spread = estimate([own.get(name, value) for own in by_seed] or [value])
+            bounds, half = self.metrics(condition).get(name, Metric("")), spread.high - spread.mean
+            metrics[name] = Estimate(value, max(value - half, bounds.low), min(value + half, bounds.high))
+        files = self.records(condition, cells)
+        if self.measures:
+            files["fit.csv"] = [row for group, own in groups for row in fit_rows(own, self.measures, group)]
+            files["measures.csv"] = [row for group, own in groups for row in tidy(own, self.measures, group)]
+        return Conclusion(metrics, files)
+
+    def records(self, condition: Condition, cells: Sequence[Cell]) -> dict[str, Any]:
+        """trials.csv, and trace.txt for the participant who was traced."""
+        trials: list[dict[str, Any]] = []
+        for line in (line for cell in cells for line in cell.read("episodes")):
+            number = condition.seeds.index(line["seed"]) * self.participants + line["episode"] + 1
+            group = {f"human_{name}" if name == "participant" else name: level for name, level in line["group"].items()}
+            columns = {name: repeat(level) for name, level in {**group, "participant": number}.items()} | line["trials"]
+            trials += (
+                [dict(zip(columns, values, strict=True)) for values in zip(*columns.values())] if line["trials"] else []
+            )  # noqa: B905
+        events = [event for row in cells[0].read("trace") for event in row["notes"].get("events", ())]
+        files = {"trials.csv": trials, "trace.txt": "".join(f"{event}\n" for event in events)}
+        return {name: content for name, content in files.items() if content}
+
+
+def policy_findings(condition: Condition, world: Experiment) -> list[SettingError]:
+    """What the policy finds wrong with itself in this world, placed under ``policy``."""
+    policy = condition.policy.build(memory=condition.memory.build(), rng=np.random.default_rng(0))
+    try:
+        return [SettingError(str(finding), ("policy", *finding.at)) for finding in policy.check(world)]
+    except SettingError as error:
+        raise SettingError(str(error), ("policy", *error.at)) from error
+
+
+def _scores(groups: Sequence[tuple[Any, list[Compared]]]) -> dict[str, float]:
+    return scores([row for _, rows in groups for row in rows])

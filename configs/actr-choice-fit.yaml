@@ -1,0 +1,65 @@
+about: >-
+  actr-choice with its noise, learning rate and starting utility fitted to the data of Friedman et al. (1964).
+study:
+  kind: fit
+  free: {egs: [0.2, 0.6], alpha: [0.02, 0.5], iu: [-1, 1]}
+  sample: 1500
+  evaluations: 45
+  participants: 10000
+  measures:
+    heads:
+      label: Share of guesses that are heads
+      share: response
+      among: heads
+      by: block
+      human: [0.664, 0.778, 0.804, 0.818]
+
+world:
+  kind: task
+  blocks: 4
+  repeats: 12
+  draw:
+    coin: {heads: 0.9, tails: 0.1}
+  answer: $coin
+  screens:
+    - {show: {prompt: choose}}
+    - {show: {coin: $coin}, duration: 1}
+
+policy:
+  kind: rules
+  parameters: {ul: yes, egs: 0.4, time-cost: 0}
+  goal: {guess: nil}
+  rules:
+    read:
+      if:
+        screen: new
+      then:
+        look: all
+    guess-heads:
+      if:
+        goal: {}
+        visual: {prompt: choose}
+      then:
+        goal: {guess: heads}
+        press: heads
+    guess-tails:
+      if:
+        goal: {}
+        visual: {prompt: choose}
+      then:
+        goal: {guess: tails}
+        press: tails
+    right:
+      reward: 1
+      if:
+        goal: {guess: $side}
+        visual: {coin: $side}
+      then:
+        goal: {guess: nil}
+    wrong:
+      reward: 0
+      if:
+        goal: {guess: $side}
+        visual: {coin: [not nil, not $side]}
+      then:
+        goal: {guess: nil}
