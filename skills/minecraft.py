@@ -1,9 +1,8 @@
 """The priming paper's five subgoals, and ``dig``, written once against ``Body``."""
 
-import math
 from collections.abc import Callable, Iterable
 
-from cogagent.skills.blocks import TICK, fastest_tool
+from cogagent.skills.blocks import fastest_tool
 from cogagent.skills.body import Body, Vector
 from cogagent.skills.skill import Skill, Verb
 from cogagent.skills.view import OFFSETS, Heading, view_of
@@ -74,11 +73,6 @@ def heading_to(position: Vector, target: Vector) -> Heading:
     if position[2] != target[2]:
         return 0, 1 if target[2] > position[2] else -1
     return 1 if target[0] > position[0] else -1, 0
-
-
-def time_reward(seconds: float) -> float:
-    """The reward for a dig that took this long: −ln of its ticks."""
-    return -math.log(max(1.0, seconds / TICK))
 
 
 def _can_step(player: Player) -> bool:

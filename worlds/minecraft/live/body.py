@@ -25,6 +25,8 @@ SETTLE_SECONDS = 20.0
 LONGEST_DIG = 300.0
 WELL_FED = 18
 """Sprinting makes a player hungry, and below this much food a player stops healing."""
+QUICK = 0.75
+"""The share of a bare hand's time within which a dig shows that its tool suits the block."""
 THIN = 0.2
 """A block up to this high, such as a carpet, is walked over."""
 
@@ -65,6 +67,8 @@ class LiveBody(Body):
     def __init__(self, packages: Path, login: Login, allow: Allow, swims: bool = False) -> None:
         self.allow, self.swims = allow, swims
         self.time = 0.0
+        self.dug_quickly = False
+        """Whether the last dig's measured time was well below a bare hand's."""
         self.chat: deque[tuple[str, str]] = deque(maxlen=100)
         """Who said what, oldest first."""
         self.process = NodeProcess(Path("bot.js"), packages, "the mineflayer bridge", self._hear)
@@ -114,6 +118,8 @@ class LiveBody(Body):
         reply = self.process.call(op, within, **request)
         self._update(reply)
         self.time += reply["seconds"]
+        if "by_hand" in reply:
+            self.dug_quickly = reply["seconds"] < QUICK * reply["by_hand"]
         return bool(reply["done"])
 
     @property

@@ -114,7 +114,10 @@ class LiveMazeWorld(_Staged, MazeWorld):
 
 
 class LiveToolWorld(_Staged, ToolWorld):
-    """The tool bandit in real time. The reward is the measured dig time, which the client works out and waits for."""
+    """The tool bandit in real time. The reward is 1 if the measured dig time is well below a bare hand's.
+
+    Dig times are the client's own: it works them out and waits that long, and flying-squid trusts it.
+    """
 
     @validate_call
     def __init__(
@@ -126,7 +129,7 @@ class LiveToolWorld(_Staged, ToolWorld):
         mineflayer: Mineflayer | None = None,
         view: ViewSetting = False,
     ) -> None:
-        ToolWorld.__init__(self, blocks, tries, shuffle, reward="time", noise=0.0)
+        ToolWorld.__init__(self, blocks, tries, shuffle)
         self._configure(version, mineflayer, view)
 
     def stage(self, block: str) -> LiveBody:
@@ -137,6 +140,11 @@ class LiveToolWorld(_Staged, ToolWorld):
         observation = super().reset(seed)
         self.stage(self.blocks[self.name])  # a server that cannot start then ends the run, not each episode
         return observation
+
+    def step(self, skill: Skill) -> Outcome:
+        outcome = super().step(skill)
+        outcome.reward = float(outcome.success and self.live is not None and self.live.body.dug_quickly)
+        return outcome
 
     def _status(self) -> str:
         return self.render().partition("\n")[0]

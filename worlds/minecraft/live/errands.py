@@ -42,7 +42,7 @@ def _follow(pilot: Pilot, name: str, within: float, seconds: float) -> Errand:
     began = in_touch = time.monotonic()
     goal, trouble = None, None
     while (now := time.monotonic()) < began + seconds and now < in_touch + LOST_SECONDS:
-        place = {player.lower(): cell_of(at) for player, at in pilot.around.players.items()}.get(name.lower())
+        place = {player.lower(): cell_of(at) for player, at in pilot.terrain.around.players.items()}.get(name.lower())
         try:
             if place is None:
                 raise TaskFailed("not_found", f"{name} is not in sight")

@@ -136,7 +136,7 @@ def _harvest(pilot: Pilot, target: Vector, items: Collection[str]) -> Steps:
 def _approach_drop(pilot: Pilot, source: Vector) -> Steps:
     drops = [
         cell_of(item)
-        for item in pilot.around.items
+        for item in pilot.terrain.around.items
         if math.dist(item[::2], source[::2]) < 4 and item[1] < source[1] + 2
     ]
     if drops:

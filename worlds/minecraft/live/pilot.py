@@ -6,15 +6,16 @@ import time
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from typing import NamedTuple
 
+from cogagent.memory.words import name_cues
 from cogagent.skills import Skill
 from cogagent.skills.blocks import TIERS, is_solid
 from cogagent.skills.body import Vector
-from cogagent.skills.minecraft import MINE, STEP_AROUND, STEP_TO, Player, time_reward
+from cogagent.skills.minecraft import MINE, STEP_AROUND, STEP_TO, Player
 from cogagent.worlds.minecraft.live.body import LiveBody
 from cogagent.worlds.minecraft.live.route import Goal, Move, Node, Planner
 from cogagent.worlds.minecraft.live.tasks import TaskFailed
 from cogagent.worlds.minecraft.live.terrain import Terrain
-from cogagent.worlds.minecraft.tools import TOOLS, block_cues
+from cogagent.worlds.minecraft.tools import TOOLS
 
 WAIT = Skill("wait")
 SLACK = 0.6
@@ -56,7 +57,7 @@ class Pilot:
         self.barred: set[tuple[Vector, Move]] = set()
         self._slips = 0
         self._nearest = math.inf
-        self.look_around()
+        self.terrain.survey()
 
     def check(self) -> None:
         """End the task if it was cancelled or has run out of time."""
@@ -66,19 +67,12 @@ class Pilot:
         if time.monotonic() > self._deadline:
             raise TaskFailed("timeout", f"the task was not done within {self.seconds:g} s")
 
-    def look_around(self) -> None:
-        """Bring the map, the body and ``around`` up to date."""
-        self.around = self.body.survey()
-        self.terrain.forget(self.around.changed)
-        if self.terrain.at(self.body.position) != "water":
-            self.terrain.landfall = self.body.position
-
     def wait(self, seconds: float = 0.2) -> Steps:
         """Stand still for a moment."""
         self.check()
         yield Offer((), (WAIT,))
         self.body.wait(seconds)
-        self.look_around()
+        self.terrain.survey()
 
     def travel(self, goal: Goal, most_nodes: int | None = None) -> Steps:
         """Go to a goal. With ``most_nodes``, set out only if a whole route is found within so many."""
@@ -105,7 +99,7 @@ class Pilot:
         self.player.look(first.move.heading)
         subgoal = yield Offer(self.player.view.cues, tuple(options), advice)
         yield from self._perform(subgoal)
-        self.look_around()
+        self.terrain.survey()
         self._follow_up(start, options[subgoal], goal)
 
     def _route_holds(self, planner: Planner) -> bool:
@@ -195,14 +189,13 @@ class Pilot:
         self.check()
         (block,) = self.body.names((offset,))
         tools = best_of_each_kind(item for item in self.body.inventory if not among or item in among)
-        skill = yield Offer(block_cues(block), tuple(Skill("dig", (block, kind)) for kind in tools or ["hand"]))
+        skill = yield Offer(name_cues(block), tuple(Skill("dig", (block, kind)) for kind in tools or ["hand"]))
         item = tools.get(str(skill.args[1]))
         # With every slot taken there is no empty hand to be had, and any item digs as a hand does.
         held = self.body.equip(item) or item is None
-        began = self.body.time
         self.success = held and self.body.dig(offset)
         self.check()
-        self.reward = time_reward(self.body.time - began)
+        self.reward = float(self.success and self.body.dug_quickly)
 
 
 def best_of_each_kind(items: Iterable[str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, validate_call
 
 from cogagent.errors import SettingError
 from cogagent.skills import Skill
+from cogagent.skills.body import Vector
 from cogagent.worlds import Metric, Observation, Outcome, World
 from cogagent.worlds.minecraft.live.errands import errand, time_limit
 from cogagent.worlds.minecraft.live.faults import LiveError, plain_errors
@@ -90,6 +91,10 @@ class PlayWorld(World):
         self.results: list[TaskResult] = []
         self.task: Task | None = None
         self._pilot: Pilot | None = None
+        self._goal: list[int | None] | None = None
+        self._path: list[Vector] = []
+        self._fault: str | None = None
+        """Why the game is over for good."""
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> Self:
@@ -99,7 +104,7 @@ class PlayWorld(World):
 
     def reset(self, seed: int) -> Observation:
         self._seed = seed
-        self.results, self._goal = [], None
+        self.results, self._goal, self._fault, self._path = [], None, None, []
         self.session.join(seed)
         self._start = self.session.position()
         self._began = time.monotonic()
@@ -117,7 +122,9 @@ class PlayWorld(World):
         except StopIteration:
             offer, over = Offer((), (WAIT,)), True
         reward, success = (pilot.reward, pilot.success) if pilot else (0.0, True)
-        return Outcome(self._observe(offer), reward, success, time.monotonic() - began, over)
+        if self._pilot is not None and self._path[-1:] != [self._pilot.body.position]:
+            self._path.append(self._pilot.body.position)
+        return Outcome(self._observe(offer), reward, success, time.monotonic() - began, over, fault=self._fault)
 
     def cancel(self) -> None:
         """End the task in progress, from any thread."""
@@ -133,45 +140,44 @@ class PlayWorld(World):
     def _episode(self) -> Steps:
         yield Offer((), (WAIT,))  # an episode has at least one step, even if its tasks need none
         for task in self.tasks:
-            if (yield from self._attempt(task)):
-                return
+            if not self._fault:
+                yield from self._attempt(task)
         until = time.monotonic() + self.listen
-        while self.orders.waiting or time.monotonic() < until:
+        while not self._fault and (self.orders.waiting or time.monotonic() < until):
             if self.orders.waiting:
-                if (yield from self._attempt(self.orders.waiting.popleft())):
-                    return
+                yield from self._attempt(self.orders.waiting.popleft())
                 self._say(str(self.results[-1]))
-            elif not (yield from self._idle()):
-                return
+            else:
+                yield from self._idle()
 
-    def _idle(self) -> Generator[Offer, Skill, bool]:
-        """Wait a moment for orders. Returns whether the player is still in the game."""
+    def _idle(self) -> Steps:
+        """Wait a moment for orders."""
         self.task = None
         yield Offer((), (WAIT,))
+        joined = self.session.terrain is not None
         try:
             self.session.join(self._seed).body.wait(0.5)
+            self._hear()
         except LiveError as error:
             self.session.leave()
-            self.results.append(TaskResult("listen", False, error.kind, str(error), None, 0.0))
-            return error.kind in ("died", "disconnected", "crashed") and len(self.results) < 100
-        self._hear()
-        return True
+            if not joined or error.kind == "kicked":
+                self._fault = str(error)
 
-    def _attempt(self, task: Task) -> Generator[Offer, Skill, bool]:
-        """Do a task and note its result. Returns whether the game is over for good."""
-        self.task, began, over = task, time.monotonic(), False
+    def _attempt(self, task: Task) -> Steps:
+        """Do a task and note its result."""
+        self.task, began = task, time.monotonic()
         try:
             reason, message = None, (yield from self._persist(task))
         except TaskFailed as failure:
             reason, message = failure.reason, str(failure)
         except LiveError as error:
-            reason, message, over = error.kind, str(error), error.kind not in ("died", "unloaded")
+            reason, message = error.kind, str(error)
+            self._fault = None if error.kind in ("died", "unloaded") else message
             self.session.leave()
         self.cancelled.clear()
         position = self._pilot.body.position if self._pilot else None
         seconds = round(time.monotonic() - began, 2)
         self.results.append(TaskResult(str(task), reason is None, reason, message, position, seconds))
-        return over
 
     def _persist(self, task: Task) -> Generator[Offer, Skill, str]:
         """Do a task, and take it up again where it was after a passing fault."""
@@ -183,7 +189,10 @@ class PlayWorld(World):
                 first = first or (terrain.body.position, dict(terrain.body.inventory))
                 if task.go_to:
                     self._goal = list(task.place(first[0]))
-                return (yield from errand(task, self._pilot, *first))
+                message = yield from errand(task, self._pilot, *first)
+                if task.go_to and self._goal and self._goal[1] is None:
+                    self._goal[1] = terrain.body.position[1]
+                return message
             except LiveError as error:
                 rejoins += 1
                 if not error.passing or rejoins > MOST_REJOINS:
@@ -206,11 +215,12 @@ class PlayWorld(World):
     def record(self) -> dict[str, Any]:
         seconds = round(time.monotonic() - self._began, 2)
         return {
-            "finished": len(self.results) >= len(self.tasks) and all(self.results),
+            "finished": len(self.results) >= len(self.tasks) and all(self.results) and not self._fault,
             "seconds": seconds,
             "start": self._start,
             "end": self.session.position(),
             "goal": self._goal,
+            "path": self._path,
             "tasks": [asdict(result) for result in self.results],
         }
 

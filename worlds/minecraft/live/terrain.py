@@ -1,6 +1,6 @@
 """The route planner's map: the loaded blocks, each under a name that tells the embedded game how to treat it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
 from itertools import product
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cogagent.skills.blocks import LETTERS, MATERIALS
 from cogagent.skills.body import Vector
-from cogagent.worlds.minecraft.live.body import THIN, BlockFacts, LiveBody
+from cogagent.worlds.minecraft.live.body import THIN, BlockFacts, LiveBody, Survey
 from cogagent.worlds.minecraft.live.login import Allow
 
 FIXED = "bedrock"
@@ -50,6 +50,7 @@ class Terrain:
         self._stand_ins = np.full(max(facts.id for facts in body.facts.values()) + 1, SHUNNED, object)
         for facts in body.facts.values():
             self._stand_ins[facts.id] = self._stand_in(facts)
+        self.around = Survey((), (), {})
         self.landfall = body.position
         """Where the player last stood on dry ground."""
         self._ids: dict[Vector, NDArray[np.uint16] | None] = {}
@@ -84,12 +85,15 @@ class Terrain:
             self._ids[key] = self.body.section(key)
         return self._ids[key]
 
-    def forget(self, changed: Iterable[Sequence[int]]) -> None:
-        """Drop the sections and columns that a survey found changed."""
-        stale = {tuple(key) for key in changed}
+    def survey(self) -> None:
+        """Bring the map, the body and ``around`` up to date."""
+        self.around = self.body.survey()
+        stale = {tuple(key) for key in self.around.changed}
         for key in [key for key in self._ids if key in stale or key[::2] in stale] if stale else ():
             del self._ids[key]
             self._names.pop(key, None)
+        if self.at(self.body.position) != "water":
+            self.landfall = self.body.position
 
     def holds_back(self, place: Vector) -> bool:
         """Whether breaking this block would let in a liquid, or bring down sand or gravel."""

@@ -37,10 +37,14 @@ async function place (bot, position, against) {
 
 const count = (bot, name) => bot.inventory.items().reduce((sum, item) => sum + (item.name === name ? item.count : 0), 0)
 
-/** Breaks a block. `seconds` runs from the first blow to the last. */
+/** Breaks a block. `seconds` runs from the first blow to the last; `by_hand` is what a bare hand would have needed. */
 async function dig (bot, position) {
   const block = bot.blockAt(new Vec3(...position))
+  if (['adventure', 'spectator'].includes(bot.game.gameMode)) return { done: false }
   if (!bot.canDigBlock(block) || bot.digTime(block) === Infinity) return { done: false }
+  const { onGround, effects, position: feet } = bot.entity
+  const submerged = bot.blockAt(feet.offset(0, 1.62, 0))?.name === 'water'
+  const byHand = block.digTime(null, false, submerged, !onGround, [], effects) / 1000
   const began = performance.now()
   try {
     await bot.dig(block, true)
@@ -49,14 +53,17 @@ async function dig (bot, position) {
   }
   const seconds = (performance.now() - began) / 1000
   await verdict(bot, block.position)
-  return { done: ['air', 'cave_air', 'water', 'lava'].includes(bot.blockAt(block.position)?.name), seconds }
+  return { done: ['air', 'cave_air', 'water', 'lava'].includes(bot.blockAt(block.position)?.name), seconds, by_hand: byHand }
 }
 
 /** The client removes a dug block by itself. This waits for the server's word, which puts a protected block back. */
 async function verdict (bot, position) {
   let heard = false
   const hear = () => { heard = true }
-  const acknowledged = (packet) => { heard ||= packet.status === 2 }
+  // From 1.14 to 1.18 the word is an acknowledgement that carries the block, which mineflayer ignores.
+  const acknowledged = ({ location, status, block }) => {
+    if (status === 2 && position.equals(location)) bot._updateBlockState(position, block)
+  }
   bot.on(`blockUpdate:${position}`, hear)
   bot._client.on('acknowledge_player_digging', acknowledged)
   await until(() => heard || bot.fault, 0.5)

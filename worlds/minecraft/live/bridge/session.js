@@ -3,8 +3,8 @@ const { Fault, need, send, until } = require('./channel')
 
 /** Joins, and resolves once the player stands in loaded terrain. `bot.fault` is set when the session is lost. */
 async function join ({ host, port, version, username, auth, tokens, seconds }) {
-  if (version && !need('minecraft-data')(version)) throw new Fault('version', `this mineflayer does not know version ${version}`)
   let deadline = performance.now() + seconds * 1000
+  if (version) await checkVersion(host, port, version)
   const bot = need('mineflayer').createBot({
     host,
     port,
@@ -40,6 +40,16 @@ async function join ({ host, port, version, username, auth, tokens, seconds }) {
   return bot
 }
 
+/** Some servers let a client of the wrong version half in. One that does not answer a ping gets the benefit of the doubt. */
+async function checkVersion (host, port, version) {
+  const data = need('minecraft-data')(version)
+  if (!data) throw new Fault('version', `this mineflayer does not know version ${version}`)
+  const status = await need('minecraft-protocol').ping({ host, port, version, closeTimeout: 5000 }).catch(() => null)
+  if (status?.version && status.version.protocol !== data.version.version) {
+    throw new Fault('version', `the server's version is ${status.version.name}, not ${version}`)
+  }
+}
+
 function watch (bot) {
   bot.teleports = 0
   bot.lose = (kind, message) => {
@@ -50,7 +60,7 @@ function watch (bot) {
   bot.on('error', (error) => bot.lose(kindOf(error), error.message || error.code))
   bot.on('kicked', (reason) => {
     const text = plain(bot, reason)
-    bot.lose(/version|outdated|incompatible/i.test(text) && !bot.entity ? 'version' : 'kicked', text)
+    bot.lose(/version|outdated|incompatible/i.test(text) && !bot.entity ? 'version' : 'kicked', `the server kicked the player: ${text}`)
   })
   bot.on('end', (reason) => bot.lose('disconnected', `the connection closed (${reason})`))
 }

@@ -1,0 +1,194 @@
+"""Free play in Minecraft, from a config or one task at a time, with a memory that lasts from one day to the next."""
+
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from platformdirs import user_data_path
+
+from cogagent.errors import CogagentError, InputError, SettingError
+from cogagent.experiments.cell import MEMORY_FILE, Cell
+from cogagent.experiments.condition import Condition
+from cogagent.experiments.episodes import KEEP_SECONDS, Episodes
+from cogagent.files.atomic import writing
+from cogagent.loop import Loop, Observer
+from cogagent.memory import AssociativeMemory
+from cogagent.policies.forager import Forager
+from cogagent.worlds.minecraft.live.faults import LiveError
+from cogagent.worlds.minecraft.live.play import PlayWorld
+from cogagent.worlds.minecraft.live.tasks import Task, TaskResult
+
+
+def default_memory() -> Path:
+    """Where the player's memory is kept unless the user says otherwise."""
+    return user_data_path("cogagent") / "minecraft-play.safetensors"
+
+
+class Play(Episodes):
+    """Episodes whose memory is always saved as they go.
+
+    A lone run with no ``memory.keep`` or ``memory.load`` keeps it in the user's data folder, for the next one.
+    """
+
+    def check(self, condition: Condition) -> None:
+        super().check(condition)
+        if condition.world.settings.get("host") and (len(condition.seeds) > 1 or condition.loop.worlds > 1):
+            raise SettingError("one player can be on your server only once: use one seed and one world", ("seeds",))
+        condition.world.build(phase="train")
+
+    def run(self, cell: Cell) -> Mapping[str, float]:
+        condition = cell.condition
+        if not condition.memory.keep:
+            lone = len(condition.seeds) == 1 and condition.name == "default" and not condition.memory.load
+            keep = default_memory() if lone else cell.folder / MEMORY_FILE
+            cell.condition = condition.vary({"memory.keep": str(keep)})
+            if lone:
+                print(f"The player's memory is kept in {keep}", file=sys.stderr)
+        metrics = super().run(cell)
+        for line in cell.read("episodes"):
+            for result in line.get("tasks", ()):
+                if not result["done"] or len(condition.seeds) == 1:
+                    print(TaskResult(**result), file=sys.stderr)
+        return metrics
+
+
+class Job:
+    """A task in progress."""
+
+    def __init__(self, world: PlayWorld) -> None:
+        self._world, self._cancelled = world, world.cancelled
+        self._future: Future[TaskResult] = Future()
+
+    def done(self) -> bool:
+        """Whether the task has ended, well or not."""
+        return self._future.done()
+
+    def cancel(self) -> TaskResult:
+        """Stop the task, and return its result. One that has already ended keeps the result that it had."""
+        if not self.done() and self._world.cancelled is self._cancelled:
+            self._world.cancel()
+        return self.result()
+
+    def result(self, timeout: float | None = None) -> TaskResult:
+        """Wait for the end. After ``timeout`` seconds it raises ``TimeoutError``, and the task goes on."""
+        return self._future.result(timeout)
+
+
+class MinecraftAgent(Observer):
+    """A player in the game, who takes one task at a time. ``settings`` are those of the ``minecraft-play`` world.
+
+    ``memory`` is a file that is read if it exists and saved as the player learns, or a memory of your own, which is
+    not saved. ``seed`` shapes the embedded server's terrain, and breaks ties between tools.
+    """
+
+    def __init__(
+        self, memory: str | PathLike[str] | AssociativeMemory | None = None, seed: int = 0, **settings: Any
+    ) -> None:
+        if "tasks" in settings:
+            raise InputError("give tasks one at a time, to do() or start()")
+        self.world = PlayWorld.of(settings)
+        self.seed = seed
+        self.path: Path | None = None
+        if not isinstance(memory, AssociativeMemory):
+            self.path = Path(memory).expanduser() if memory is not None else default_memory()
+            memory = AssociativeMemory.load(self.path) if self.path.exists() else AssociativeMemory()
+        self.memory = memory
+        self.policy = Forager(memory, np.random.default_rng(seed))
+        self.last_episode: dict[str, Any] = {}
+        """The last task's line, as in a run's episodes.jsonl: its actions, path and positions."""
+        self._job: Job | None = None
+        self._closed = False
+        self._save()  # a file that cannot be written is found before anything is learned
+        try:
+            self.world.session.join(seed)
+        except BaseException:
+            self.world.close()
+            raise
+
+    def start(self, task: Task | str | dict[str, Any]) -> Job:
+        """Begin a task in the background."""
+        task = Task.of(task)
+        if self._closed:
+            raise CogagentError("the agent has been closed")
+        if self._busy:
+            raise CogagentError(f"the agent is busy with '{self.world.tasks[0]}': wait for its result, or cancel it")
+        self.world.tasks, self.world.cancelled = [task], threading.Event()
+        self._job = Job(self.world)
+        threading.Thread(target=self._work, args=(task, self._job._future), daemon=True).start()
+        return self._job
+
+    def do(self, task: Task | str | dict[str, Any]) -> TaskResult:
+        """Do a task, and say how it ended. Ctrl-C cancels it."""
+        job = self.start(task)
+        try:
+            return job.result()
+        finally:
+            job.cancel()
+
+    def status(self) -> dict[str, Any]:
+        """The player's state as JSON values, for a planner. It may be asked for while a task runs."""
+        if (terrain := self.world.session.terrain) is None:
+            return {"connected": False}
+        body = terrain.body
+        if not self._busy:
+            try:
+                terrain.survey()
+            except LiveError:
+                return {"connected": False}
+        players = {name: [round(axis, 1) for axis in at] for name, at in terrain.around.players.items()}
+        state = {"position": list(body.position), "health": body.health, "food": body.food}
+        task = str(self.world.tasks[0]) if self._busy else None
+        return {"connected": True, **state, "inventory": dict(body.inventory), "players": players, "task": task}
+
+    def close(self) -> None:
+        """Cancel any task, leave the game, and stop the embedded server."""
+        self._closed = True
+        try:
+            if self._job is not None:
+                with suppress(CogagentError):  # whoever asked for the result has been told
+                    self._job.cancel()
+        finally:
+            self.world.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def _busy(self) -> bool:
+        return self._job is not None and not self._job.done()
+
+    def _work(self, task: Task, future: "Future[TaskResult]") -> None:
+        try:
+            future.set_result(self._play(task))
+        except BaseException as error:
+            future.set_exception(error)
+
+    def _play(self, task: Task) -> TaskResult:
+        try:
+            (self.last_episode,) = Loop([self.world], self.policy, episodes=1, seed=self.seed, observer=self)
+            return self.world.results[0]
+        except LiveError as error:
+            return TaskResult(str(task), False, error.kind, str(error), None, 0.0)
+        finally:
+            self._save()
+
+    def tick(self, loop: Loop) -> None:
+        if time.monotonic() >= self._saved + KEEP_SECONDS:
+            self._save()
+
+    def _save(self) -> None:
+        if self.path is not None:
+            with writing(self.path):
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.memory.save(self.path)
+        self._saved = time.monotonic()
