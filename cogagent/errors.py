@@ -29,11 +29,16 @@ class WorldFault(CogagentError):
     """A world has failed. Raised in a step, it costs that episode; raised in a reset, it ends the run."""
 
 
+def raised_at(error: BaseException) -> str:
+    """The place that raised an error: from its traceback, or from the note that a worker process left on it."""
+    notes = [note for note in getattr(error, "__notes__", ()) if note.startswith("raised in ")]
+    frames = traceback.extract_tb(error.__traceback__)[-1:]
+    return str([*notes, *(f"raised in {frame.filename}, line {frame.lineno}" for frame in frames), "not raised"][0])
+
+
 def describe(error: BaseException) -> str:
-    """An unexpected error on one line, with the place that raised it."""
-    frames = traceback.extract_tb(error.__traceback__)
-    place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {error}{place}"
+    """An unexpected error on one line."""
+    return f"{type(error).__name__}: {error} ({raised_at(error)})"
 
 
 def suggest(name: object, known: Iterable[str]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, compress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -84,8 +84,8 @@ class AssociativeMemory:
         links = self._relations.get(relation) or self._writable(relation)
         if len(symbols) > links.most_cues:
             raise links.too_many(len(symbols))
-        links.prepare(len(self._symbols.names), 1)
-        while not kernels.observe(*links.arrays, self._symbols.marks, symbols, len(items), 1):
+        links.prepare(self._symbols.count, 1)
+        while not kernels.observe(*links.arrays, self._symbols.marks, symbols, len(items)):
             links.make_room()
 
     def strength(self, cue: str, item: str, relation: str = DEFAULT) -> float:
@@ -101,8 +101,7 @@ class AssociativeMemory:
             return dict(zip(among, self._prime_among(cues, among, relation).tolist()))  # noqa: B905
         numbers = self._symbols.encode(listed(cues))
         items, sums = kernels.prime_all(*self._readable(relation, len(numbers)), numbers)
-        names = map(self._symbols.names.__getitem__, items.tolist())
-        return {name: -lack for lack, name in sorted(zip((-sums).tolist(), names, strict=True))}
+        return {name: -lack for lack, name in sorted(zip((-sums).tolist(), self._symbols.decode(items), strict=True))}
 
     def choose(self, cues: Iterable[str], among: Iterable[str], relation: str = DEFAULT) -> str:
         """The most active item. The earliest in ``among`` wins a tie."""
@@ -111,7 +110,8 @@ class AssociativeMemory:
 
     def explain(self, cues: Iterable[str], among: Iterable[str] | None = None, relation: str = DEFAULT) -> Explanation:
         """Which cues made the most active item beat the next. A pair of cues is named ``a & b``."""
-        known = [cue for cue in dict.fromkeys(listed(cues)) if cue in self._symbols.numbers]
+        cues = listed(cues)
+        known = list(dict.fromkeys(compress(cues, self._symbols.encode(cues))))
         activations = self.prime(known, among, relation)
         if not activations:
             raise InputError("these cues prime nothing, so there is no winner to explain")
@@ -159,13 +159,14 @@ class AssociativeMemory:
     def counts(self, relation: str = DEFAULT) -> dict[str, int]:
         """How often each cue has been seen."""
         cues, _ = self._relations.get(relation, self._default).export()
-        return {self._symbols.names[cue]: seen for cue, _, seen in cues[cues[:, 1] == 0, :3].tolist()}
+        single = cues[cues[:, 1] == 0]
+        return dict(zip(self._symbols.decode(single[:, 0]), single[:, 2].tolist(), strict=True))
 
     def links(self, relation: str = DEFAULT) -> Iterator[tuple[str, str, float]]:
         """Each (cue, item, value) from a single cue. The value is the count together, or the error rule's weight."""
         cues, links = self._relations.get(relation, self._default).export()
         values = links[:, 1].view(np.float32) if self.rule(relation).rule == "error" else links[:, 1]
-        names = self._symbols.names
+        names = ["", *self._symbols.names()]
         for cue, _, _, low, high in cues[cues[:, 1] == 0].tolist():
             for item, value in zip(links[low:high, 0].tolist(), values[low:high].tolist(), strict=True):
                 yield names[cue], names[item], value
@@ -175,11 +176,11 @@ class AssociativeMemory:
         for name, theirs in other._relations.items():
             if name in self._relations and not self.rule(name).stores_like(theirs.rule):
                 raise InputError(f"the relation '{name}' has {self.rule(name)} here and {theirs.rule} there")
-        numbers = np.insert(self._symbols.encode(other._symbols.names[1:], True), 0, 0)
+        numbers = np.insert(self._symbols.encode(other._symbols.names(), True), 0, 0)
         for name, theirs in other._relations.items():
             cues, links = theirs.export()
             cues[:, :2], links[:, 0] = numbers[cues[:, :2]], numbers[links[:, 0]]
-            self._relations.setdefault(name, Relation(theirs.rule)).add(cues, links, len(self._symbols.names))
+            self._relations.setdefault(name, Relation(theirs.rule)).add(cues, links, self._symbols.count)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the memory to a file, whole or not at all."""
@@ -238,7 +239,7 @@ class AssociativeMemory:
         arrays = self._readable(relation, cues.longest() + items.longest())[:-1]
         lines = [(part.bounds, part.codes, self._symbols.encode(part.names, total > 0)) for part in (cues, items)]
         if total:
-            links.prepare(len(self._symbols.names), total)
+            links.prepare(self._symbols.count, total)
         out = np.empty((len(cues), len(among)))
         arguments = (*arrays, self._symbols.marks, *lines, repeats, self._symbols.encode(among), out)
         reached = 0

@@ -1,8 +1,9 @@
 """Many lines of symbols, coded once for any number of batch calls on any memory."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, pairwise
+from functools import reduce
+from itertools import pairwise
+from operator import iconcat
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from cogagent.errors import InputError
 from cogagent.memory.dense import drop_repeats
-from cogagent.memory.symbols import UINT32, check_symbols, listed
+from cogagent.memory.symbols import UINT32, Symbols, listed
+
+_AT_ONCE = 512
 
 
 class Batch:
@@ -21,18 +24,19 @@ class Batch:
     codes: NDArray[Any]
 
     def __init__(self, lines: Iterable[Iterable[str]]) -> None:
-        rows = list(map(listed, listed(lines)))  # type: ignore[arg-type]
-        bounds = _bounds(np.fromiter(map(len, rows), np.int64, len(rows)))
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        codes = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), UINT32, bounds[-1])
-        check_symbols(numbers)
-        self._fill(list(numbers), bounds, codes)
+        rows: list[Any] = list(listed(lines))  # type: ignore[arg-type]
+        if not set(map(type, rows)) <= {list, tuple}:
+            rows = list(map(listed, rows))
+        symbols, codes = Symbols(), [np.zeros(0, UINT32)]
+        for start in range(0, len(rows), _AT_ONCE):
+            codes.append(symbols.encode(reduce(iconcat, rows[start : start + _AT_ONCE], []), store=True) - 1)
+        self._fill(symbols.names(), _bounds(np.fromiter(map(len, rows), np.int64, len(rows))), np.concatenate(codes))
 
     @classmethod
     def from_codes(cls, codes: ArrayLike, names: Sequence[str]) -> Self:
         """A batch from a lines × cues array of indices into ``names``."""
         table = np.asarray(codes)
-        check_symbols(listed(names))
+        names = listed(names)
         if table.ndim != 2 or table.dtype.kind not in "iu" or len(set(names)) < len(names):
             raise InputError("from_codes takes a two-dimensional array of integers, and names that all differ")
         if table.size and not 0 <= table.min() <= table.max() < len(names):

@@ -15,6 +15,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from cogagent.memory.prefetch import prefetch
+
 Array = NDArray[Any]
 
 START, CAPACITY, SIZE, SEEN = range(4)
@@ -28,6 +30,7 @@ SMALL_ERROR = 1e-3
 """An error below this teaches nothing, so that what is already known costs no time and no new links."""
 
 _UNIT = 2.0**40
+_CACHED_SLOTS = 2**17
 
 kernel = njit(cache=True, error_model="numpy")
 # These allocate nothing, so they can skip the counting of references, which would take most of their time.
@@ -35,9 +38,15 @@ leaf = njit(cache=True, error_model="numpy", _nrt=False, forceinline=True)
 
 
 @leaf
+def _home(key: int, capacity: int) -> Any:
+    """Fibonacci hashing."""
+    return (np.uint64(np.uint32(np.uint64(key) * np.uint64(2654435769))) * np.uint64(capacity)) >> np.uint64(32)
+
+
+@leaf
 def _find(slots: Array, start: int, capacity: int, key: int) -> Any:
     """The slot that holds a key, or the empty one where it belongs."""
-    at = (np.uint64(np.uint32(np.uint64(key) * np.uint64(2654435769))) * np.uint64(capacity)) >> np.uint64(32)
+    at = _home(key, capacity)
     while True:
         slot = np.uint64(start) + at
         if slots[slot, 0] == key or slots[slot, 0] == 0:
@@ -121,8 +130,9 @@ def _distinct(symbols: Array, marks: Array, out: Array, count: int) -> int:
 
 
 @leaf
-def _width(cues: int, rule: Array) -> int:
-    return cues * (cues + 1) // 2 if rule[PAIRED] else cues
+def _room(cues: int, rule: Array) -> int:
+    """How long a work array must be to hold some cues and their rows."""
+    return cues + (cues * (cues + 1) // 2 if rule[PAIRED] else cues)
 
 
 @leaf
@@ -146,6 +156,10 @@ def _cue_rows(rows: Array, slots: Array, tally: Array, rule: Array, cues: Array,
 
 @leaf
 def _sum_among(rows: Array, slots: Array, rule: Array, active: Array, among: Array, out: Array) -> None:
+    if len(slots) > _CACHED_SLOTS:
+        for row in active:
+            for item in among:
+                prefetch(slots, 2 * (rows[row, START] + np.int64(_home(item, rows[row, CAPACITY]))))
     for row in active:
         start, capacity, seen = rows[row, START], rows[row, CAPACITY], rows[row, SEEN]
         if capacity:
@@ -176,12 +190,17 @@ def _spread(rows: Array, slots: Array, rule: Array, marks: Array, active: Array,
     return items, sums, count
 
 
+@leaf
+def _rows_of(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array, cues: Array, work: Array) -> int:
+    """Start ``work`` with the rows that distinct, known cues bring into play, and return how many."""
+    distinct = work[len(work) - len(cues) :]
+    return int(_cue_rows(rows, slots, tally, rule, distinct[: _distinct(cues, marks, distinct, 0)], work, False))
+
+
 @kernel
 def _active(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array, cues: Array) -> Array:
-    """The rows that distinct, known cues bring into play."""
-    work = np.empty(len(cues) + _width(len(cues), rule), np.uint32)
-    known = _distinct(cues, marks, work, 0)
-    return work[known : known + _cue_rows(rows, slots, tally, rule, work[:known], work[known:], False)]
+    work = np.empty(_room(len(cues), rule), np.uint32)
+    return work[: _rows_of(rows, slots, tally, rule, marks, cues, work)]
 
 
 @leaf
@@ -211,8 +230,8 @@ def _count(rows: Array, slots: Array, tally: Array, members: Array, items: int, 
 
 
 @kernel
-def _correct(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array, items: Array, active: Array) -> int:
-    """The error-driven rule: ΔS_ji = rate · (t_i − p_i) / cues. Returns the items changed, or −1 if there is no room.
+def _correct(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array, items: Array, active: Array) -> bool:
+    """The error-driven rule: ΔS_ji = rate · (t_i − p_i) / cues. False if there is no room.
 
     t shares 1 among the observed items. p is the softmax of the activations of those and of the items that the cues
     already link to, beside one more rival at 0 that stands for all the rest.
@@ -239,30 +258,39 @@ def _correct(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array,
             for index in range(wrong):
                 slot = _link(rows, slots, tally, row, rivals[index])
                 if slot < 0:
-                    return -1
+                    return False
                 if commit:
                     _add(slots, slot, errors[index], rule)
     for row in active:
         rows[row, SEEN] += 1
-    return wrong
+    return True
+
+
+@leaf
+def _members(marks: Array, symbols: Array, split: int, work: Array) -> tuple[int, int]:
+    """Start ``work`` with a snapshot's distinct items and then its other members. Returns where each part ends."""
+    items = _distinct(symbols[:split], marks, work, 0)
+    return items, _distinct(symbols[split:], marks, work, items)
+
+
+@leaf
+def _observe_counts(
+    rows: Array, slots: Array, tally: Array, rule: Array, marks: Array, line: Array, split: int, times: int, work: Array
+) -> bool:
+    items, members = _members(marks, line, split, work)
+    count = _cue_rows(rows, slots, tally, rule, work[:members], work[members:], True)
+    return count >= 0 and _count(rows, slots, tally, work[:members], items, work[members : members + count], times)
 
 
 @kernel
-def observe(
-    rows: Array, slots: Array, tally: Array, rule: Array, marks: Array, symbols: Array, split: int, times: int
-) -> bool:
+def observe(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array, symbols: Array, split: int) -> bool:
     """Learn from one snapshot, whose first ``split`` symbols are its items. False if there is no room."""
-    work = np.empty(len(symbols) + _width(len(symbols), rule), np.uint32)
-    items = _distinct(symbols[:split], marks, work, 0)
-    members = _distinct(symbols[split:], marks, work, items)
-    cues = work[items if rule[BY_ERROR] else 0 : members]
-    count = _cue_rows(rows, slots, tally, rule, cues, work[members:], True)
-    if count < 0:
-        return False
-    active = work[members : members + count]
-    if rule[BY_ERROR]:
-        return _correct(rows, slots, tally, rule, marks, work[:items], active) >= 0
-    return bool(_count(rows, slots, tally, cues, items, active, times))
+    work = np.empty(_room(len(symbols), rule), np.uint32)
+    if not rule[BY_ERROR]:
+        return bool(_observe_counts(rows, slots, tally, rule, marks, symbols, split, np.int64(1), work))
+    items, members = _members(marks, symbols, split, work)
+    count = _cue_rows(rows, slots, tally, rule, work[items:members], work[members:], True)
+    return count >= 0 and _correct(rows, slots, tally, rule, marks, work[:items], work[members : members + count])
 
 
 @kernel
@@ -310,22 +338,26 @@ def run_batch(
     """
     cue_bounds, cue_codes, cue_symbols = cues
     item_bounds, item_codes, item_symbols = items
-    line = np.empty(64, np.uint32)
+    line, work = np.empty(0, np.uint32), np.empty(0, np.uint32)
     for number in range(first, len(times)):
         split = item_bounds[number + 1] - item_bounds[number]
         length = split + cue_bounds[number + 1] - cue_bounds[number]
         if length > len(line):
-            line = np.empty(2 * length, np.uint32)
+            line, work = np.empty(length, np.uint32), np.empty(_room(length, rule), np.uint32)
         for index in range(split):
             line[index] = item_symbols[item_codes[item_bounds[number] + index]]
         for index in range(length - split):
             line[split + index] = cue_symbols[cue_codes[cue_bounds[number] + index]]
         if len(among):
-            active = _active(rows, slots, tally, rule, marks, line[split:length])
+            count = _rows_of(rows, slots, tally, rule, marks, line[split:length], work)
             for index in range(len(among)):
                 out[number, index] = 0.0
-            _sum_among(rows, slots, rule, active, among, out[number])
-        if times[number] and not observe(rows, slots, tally, rule, marks, line[:length], split, times[number]):
+            _sum_among(rows, slots, rule, work[:count], among, out[number])
+        if times[number] and not (
+            observe(rows, slots, tally, rule, marks, line[:length], split)
+            if rule[BY_ERROR]
+            else _observe_counts(rows, slots, tally, rule, marks, line[:length], split, times[number], work)
+        ):
             return number
     return len(times)
 

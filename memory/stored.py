@@ -18,7 +18,7 @@ MEMORY = Format("memory", 1)
 
 def pack(default: Rule, symbols: Symbols, relations: Mapping[str, Relation]) -> dict[str, Any]:
     """The rules, the symbols in order from number 1, and each relation's exported cues and links."""
-    entries: dict[str, Any] = {"rule": asdict(default), "symbols": symbols.names[1:], "relations": {}}
+    entries: dict[str, Any] = {"rule": asdict(default), "symbols": symbols.names(), "relations": {}}
     for number, (name, relation) in enumerate(relations.items()):
         entries["relations"][name] = asdict(relation.rule)
         entries[f"cues/{number}"], entries[f"links/{number}"] = relation.export()
@@ -30,15 +30,15 @@ def unpack(entries: Mapping[str, Any], source: Path) -> tuple[Rule, Symbols, dic
     try:
         symbols = Symbols()
         symbols.encode(entries["symbols"], store=True)
-        if len(symbols.numbers) != len(entries["symbols"]):
+        if symbols.count - 1 != len(entries["symbols"]):
             raise ValueError("a symbol is there twice")
         relations = {}
         for number, (name, rule) in enumerate(entries["relations"].items()):
             relations[name] = relation = Relation(Rule(**rule))
             cues, links = entries[f"cues/{number}"], entries[f"links/{number}"]
-            if not _sound(cues, links, len(symbols.names), relation.rule):
+            if not _sound(cues, links, symbols.count, relation.rule):
                 raise ValueError(f"the links of '{name}' do not fit its symbols and counts")
-            relation.add(cues, links, len(symbols.names))
+            relation.add(cues, links, symbols.count)
         return Rule(**entries["rule"]), symbols, relations
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"{source}: damaged: {error}") from error

@@ -9,7 +9,7 @@ from cogagent.memory.associative import AssociativeMemory
 def warm_up() -> None:
     """Call each kernel once, so that processes started later find them all in numba's cache."""
     memory = AssociativeMemory()
-    names = [str(number) for number in range(20)]
+    names = [str(number) for number in range(200)]
     memory.observe(names)
     memory.observe_batch([names])
     memory.explain(names)

@@ -67,7 +67,7 @@ class World(ABC):
     episodes: int | None = None
     """The length of the world's list of episodes, if it has one. ``seed % episodes`` is then the place in it."""
     skills: Sequence[Skill] = ()
-    """Every skill, where they can be listed. Gymnasium's action space is made from it."""
+    """Every skill of the episode, where they can be listed. They are Gymnasium's actions, in order."""
     cues: Sequence[str] = ()
     """Every cue, where they can be listed. Gymnasium's observation space is made from it."""
     privileges: frozenset[str] = frozenset()

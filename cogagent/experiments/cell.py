@@ -20,6 +20,7 @@ from cogagent.files.atomic import write_atomically, writing
 from cogagent.files.lines import LineWriter, read_lines, to_json
 
 CHECKPOINT = Format("checkpoint", 1)
+DONE_FILE = "done.json"
 MEMORY_FILE = "memory.safetensors"
 STREAMS = ("world", "memory", "policy")
 PROGRESS_SECONDS = 0.5
@@ -92,11 +93,11 @@ class Cell:
     @property
     def finished(self) -> bool:
         """Whether the folder holds the whole of the cell's work."""
-        return (self.folder / "done.json").exists()
+        return (self.folder / DONE_FILE).exists()
 
     def load(self) -> None:
         """Read a finished cell's record."""
-        path = self.folder / "done.json"
+        path = self.folder / DONE_FILE
         try:
             done = json.loads(path.read_bytes())
             self.record = Record(**done["record"])
@@ -118,7 +119,7 @@ class Cell:
                 table.sync()
         (self.folder / "progress").unlink(missing_ok=True)
         sizes = {path.name: path.stat().st_size for path in self.folder.glob("*.jsonl")}
-        write_atomically(self.folder / "done.json", to_json({"record": vars(self._timed()), "sizes": sizes}).encode())
+        write_atomically(self.folder / DONE_FILE, to_json({"record": vars(self._timed()), "sizes": sizes}).encode())
 
     def _close_tables(self) -> None:
         while self._tables:

@@ -80,6 +80,13 @@ class Condition:
         """What chooses."""
         return self._part("policy")
 
+    @property
+    def alone(self) -> bool:
+        """Whether its cells must run one at a time on this machine: they play live, or keep a memory file."""
+        return bool(self.memory.keep) or not all(
+            getattr(part.factory, "parallel", True) for part in self.parts.values()
+        )
+
     def world_for(self, phase: str) -> Part:
         """The world of "train" or "test"."""
         return self.parts.get("train_world", self.world) if phase == "train" else self.world

@@ -54,6 +54,11 @@ class Config:
     def check(self) -> list[str]:
         """Have each condition's study look for mistakes. Returns the findings that are only warnings."""
         warnings = []
+        keepers = [each for each in self.conditions if each.memory.keep]
+        for index, condition in enumerate(keepers):
+            if any(earlier.memory.keep == condition.memory.keep for earlier in keepers[:index]):
+                error = SettingError("several conditions cannot keep their memories in one file", ("memory", "keep"))
+                raise InputError(self.locate(error, condition.name))
         for condition in self.conditions:
             with self.locating(condition.name):
                 findings = list(condition.study.build().check(condition) or ())

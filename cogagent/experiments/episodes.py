@@ -41,6 +41,9 @@ class Episodes(Study):
             offered = getattr(world.factory, "privileges", None)
             if isinstance(offered, frozenset) and (lacking := set(policy.privileges(phase == "train")) - offered):
                 raise SettingError(f"it needs '{min(lacking)}', which {world.kind} does not give", ("policy",))
+            if not condition.alone and not condition.loop.isolate:
+                with closing(world.build(phase=phase)) as built:
+                    _limits(condition, phase, built)
 
     def prepare(self, condition: Condition) -> None:
         warm_up()

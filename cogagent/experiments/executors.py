@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from cogagent.errors import CogagentError, SettingError
+from cogagent.errors import CogagentError, SettingError, raised_at
 from cogagent.experiments.cell import Cell
 from cogagent.loop.isolated import follow_parent
 
@@ -15,11 +15,14 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 
 def run_cell(cell: Cell) -> None:
-    """Run a cell. A mistake in its settings says whose they are, for the config to find the line."""
+    """Run a cell. An error is marked with what it would lose on its way from a worker."""
     try:
         cell.run()
     except SettingError as error:
         error.condition = cell.condition.name
+        raise
+    except Exception as error:
+        error.add_note(raised_at(error))
         raise
 
 

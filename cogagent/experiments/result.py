@@ -60,6 +60,18 @@ class Result:
         """The rows of NAME.jsonl, such as "trace"; none if the run has no such table."""
         return list(read_lines(self.folder / f"{name}.jsonl"))
 
+    def trace(
+        self,
+        condition: str | None = None,
+        seed: int | None = None,
+        phase: str | None = None,
+        episode: int | None = None,
+    ) -> list[dict[str, Any]]:
+        """A row for each decision of an episode, as ``cogagent replay`` shows it, and with the same defaults."""
+        from cogagent.experiments.replay import trace_of
+
+        return trace_of(self, condition, seed, phase, episode)
+
     def __repr__(self) -> str:
         return f"Result({str(self.folder)!r})"
 

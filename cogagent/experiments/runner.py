@@ -41,6 +41,8 @@ def run(
     if cluster and watch:
         raise InputError("a run on a cluster cannot be watched")
     experiment = Config(config, overrides or {}, only)
+    if cluster and any(condition.alone for condition in experiment.conditions):
+        raise InputError("a run that plays live or keeps a memory file belongs to this machine, not to a cluster")
     for warning in experiment.check():
         print(f"warning: {warning}", file=sys.stderr)
     plan = _plan(experiment)
@@ -78,16 +80,11 @@ def _work(cells: Sequence[Cell], workers: int | None, watch: bool, cluster: str 
     from loky import cpu_count
 
     conditions = {cell.condition.name: cell.condition for cell in cells}.values()
-    alone = any(
-        condition.memory.keep or not getattr(part.factory, "parallel", True)
-        for condition in conditions
-        for part in condition.parts.values()
-    )
-    workers = 1 if alone else min(workers or cpu_count(), len(cells))
-    if cluster:
+    workers = 1 if any(condition.alone for condition in conditions) else min(workers or cpu_count(), len(cells))
+    if cluster and cells:
         from cogagent.experiments.cluster import run_on_cluster
 
-        yield from run_on_cluster(cells, cluster, alone)
+        yield from run_on_cluster(cells, cluster)
     elif watch:
         with screen() as show:
             for cell in cells:

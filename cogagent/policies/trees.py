@@ -8,6 +8,8 @@ import numpy as np
 
 from cogagent.policies.imitator import Cues, Imitator
 
+MAX_ATTRIBUTES = 10_000
+
 
 class Tree(Imitator):
     """scikit-learn's decision tree, grown in full by information gain, with a column for each cue."""
@@ -60,7 +62,7 @@ class Hoeffding(Imitator):
         from river.tree import HoeffdingTreeClassifier
 
         super().__init__(rng)
-        self.tree: Any = HoeffdingTreeClassifier()
+        self.tree: Any = HoeffdingTreeClassifier(nominal_attributes=range(MAX_ATTRIBUTES))
 
     def study(self, cues: Cues, answer: str) -> None:
         self.tree.learn_one(dict(enumerate(cues)), answer)

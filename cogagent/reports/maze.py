@@ -48,7 +48,9 @@ def sections(result: Result) -> Iterator[Section]:
     for plot, (name, line) in zip(axes, firsts.items(), strict=True):
         _draw(plot, name, line)
     handles = [Patch(color=colour, label=label) for label, colour in GROUNDS.values()]
-    figure.legend(handles=[*handles, *axes[0].collections[-len(MARKERS) :]], loc="outside lower center", ncols=10)
+    figure.legend(
+        handles=[*handles, *axes[0].collections[-len(MARKERS) :]], loc="outside lower center", ncols=10, columnspacing=1
+    )
     picture = Plot("course", figure, "The first course from above, with the path from left to right.")
     counts = {name: np.sum([line["confusion"] for line in own], axis=0) for name, own in lines.items()}
     caption = "Each choice beside what the expert would have done in its place. The policy never sees this."
@@ -69,7 +71,7 @@ def _draw(plot: Axes, name: str, line: Line) -> None:
         plot.plot(path[-1, 1], path[-1, 0], "X", color="black", markeredgecolor="white", markersize=9)
     for verb, (marker, colour) in MARKERS.items():
         at = path[1:][[action == verb for action in line["actions"][: len(path) - 1]]]
-        plot.scatter(at[:, 1], at[:, 0], 11, colour, marker, linewidths=0, zorder=3, label=verb)
+        plot.scatter(at[:, 1], at[:, 0], 16, colour, marker, linewidths=0, zorder=3, label=verb)
     ending = "finished" if line["finished"] else "did not finish"
     plot.set_title(f"{name}: {ending}, {line['steps']} steps", loc="left")
     plot.set(xlim=(-0.5, len(lanes[0]) - 0.5), ylim=(-0.5, len(lanes) - 0.5), xticks=[], yticks=[])

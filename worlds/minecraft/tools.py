@@ -41,6 +41,10 @@ def best_tools(block: str) -> list[str]:
     return [tool for tool, item in TOOLS.items() if dig_seconds(block, item) == least]
 
 
+def _digs(name: str) -> tuple[Skill, ...]:
+    return tuple(Skill("dig", (name, tool)) for tool in TOOLS)
+
+
 class ToolWorld(World):
     """An episode is ``tries`` digs of one block, each with one of five iron tools.
 
@@ -66,7 +70,7 @@ class ToolWorld(World):
         self.blocks: Mapping[str, str] = blocks or {name: name for name in MATERIALS if len(best_tools(name)) == 1}
         self.tries, self.shuffle, self.reward, self.noise = tries, shuffle, reward, noise
         self.episodes = len(self.blocks)
-        self.skills = [Skill("dig", (name, tool)) for name in self.blocks for tool in TOOLS]
+        self.skills: tuple[Skill, ...] = _digs(next(iter(self.blocks)))
         self.cues = list(dict.fromkeys(cue for name in self.blocks for cue in name_cues(name)))
         self._order: tuple[int, list[str]] = (-1, [])
 
@@ -84,7 +88,8 @@ class ToolWorld(World):
         self.rng = Random(seed)
         self.dug: list[tuple[str, float]] = []
         self.seconds = 0.0
-        self._offered = (name_cues(self.name), tuple(Skill("dig", (self.name, tool)) for tool in TOOLS))
+        self.skills = _digs(self.name)
+        self._offered = (name_cues(self.name), self.skills)
         return Observation(*self._offered)
 
     def step(self, skill: Skill) -> Outcome:
