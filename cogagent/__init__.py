@@ -4,13 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cogagent.experiments.playing import MinecraftAgent
     from cogagent.experiments.result import Result
     from cogagent.experiments.runner import run
     from cogagent.registry import register
 
 __version__ = "0.1.0"
-__all__ = ["Result", "register", "run"]
-_MODULES = {"Result": "experiments.result", "register": "registry", "run": "experiments.runner"}
+__all__ = ["MinecraftAgent", "Result", "register", "run"]
+_MODULES = {
+    "MinecraftAgent": "experiments.playing",
+    "Result": "experiments.result",
+    "register": "registry",
+    "run": "experiments.runner",
+}
 
 
 def __getattr__(name: str) -> Any:

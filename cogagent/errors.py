@@ -24,6 +24,10 @@ class SettingError(InputError):
         super().__init__(message)
         self.at = at
 
+    def within(self, section: str) -> "SettingError":
+        """The same error, as seen from one level up."""
+        return SettingError(str(self), (section, *self.at))
+
 
 class WorldFault(CogagentError):
     """A world has failed. Raised in a step, it costs that episode; raised in a reset, it ends the run."""

@@ -135,8 +135,8 @@ def _binned(values: NDArray[Any], low: NDArray[Any], high: NDArray[Any], bins: i
 class WorldEnv(gymnasium.Env[NDArray[np.int8], int]):
     """A world that lists its ``skills`` and ``cues``, or the kind and settings of one, as an environment.
 
-    An observation has a 1 for each cue that is present. ``info`` has the ``cues`` by name, and an ``action_mask`` of the
-    skills that are possible; an episode's last also has the world's record of it.
+    An observation has a 1 for each cue that is present. ``info`` has the ``cues`` by name, and an ``action_mask`` of
+    the skills that are possible; an episode's last also has the world's record of it.
     """
 
     metadata = {"render_modes": ["ansi"], "render_fps": 10}  # noqa: RUF012

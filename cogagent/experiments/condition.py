@@ -87,6 +87,11 @@ class Condition:
             getattr(part.factory, "parallel", True) for part in self.parts.values()
         )
 
+    @property
+    def repeatable(self) -> bool:
+        """Whether running a cell again gives the same episodes, and touches nothing outside its folder."""
+        return not self.alone and all(getattr(part.factory, "repeatable", True) for part in self.parts.values())
+
     def world_for(self, phase: str) -> Part:
         """The world of "train" or "test"."""
         return self.parts.get("train_world", self.world) if phase == "train" else self.world

@@ -29,7 +29,7 @@ _PHASE_SEEDS = 2**30
 class Episodes(Study):
     """Plays the episodes of ``budget``. With none set, a world with a list of episodes trains on it once."""
 
-    def check(self, condition: Condition) -> None:
+    def check(self, condition: Condition) -> Iterator[SettingError]:
         budget, memory = condition.budget, condition.memory
         if memory.keep and len(condition.seeds) > 1:
             raise SettingError("several seeds cannot keep their memories in one file", ("memory", "keep"))
@@ -41,9 +41,10 @@ class Episodes(Study):
             offered = getattr(world.factory, "privileges", None)
             if isinstance(offered, frozenset) and (lacking := set(policy.privileges(phase == "train")) - offered):
                 raise SettingError(f"it needs '{min(lacking)}', which {world.kind} does not give", ("policy",))
-            if not condition.alone and not condition.loop.isolate:
+            if condition.repeatable and not condition.loop.isolate:  # Any other world may be costly to build.
                 with closing(world.build(phase=phase)) as built:
                     _limits(condition, phase, built)
+                    yield from check_policy(policy, built)
 
     def prepare(self, condition: Condition) -> None:
         warm_up()
@@ -129,6 +130,14 @@ class Session(Tracer):
             state |= {f"memory/{name}": value for name, value in self.memory.entries().items()}
             self.cell.checkpoint(state)
         self._checkpointed = time.monotonic()
+
+
+def check_policy(policy: Policy, world: World) -> list[SettingError]:
+    """A policy's warnings about a world, placed in the config's ``policy`` section, as is any error."""
+    try:
+        return [finding.within("policy") for finding in policy.check(world)]
+    except SettingError as error:
+        raise error.within("policy") from error
 
 
 @contextmanager

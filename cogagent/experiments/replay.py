@@ -44,7 +44,7 @@ def _run_again(result: Result, line: Row) -> list[Row]:
     from cogagent.experiments.config import Config
 
     (condition,) = Config(result.folder / "config.yaml", only=[line["condition"]]).conditions
-    if condition.alone or condition.study.kind != "episodes":
+    if not condition.repeatable or condition.study.kind != "episodes":
         raise InputError("the run kept no trace of this episode, and cannot be played again; run it with trace=all")
     with tempfile.TemporaryDirectory() as folder:
         Cell(condition.vary({"trace": [line["episode"]]}), line["seed"], None, Path(folder)).run()

@@ -10,6 +10,7 @@ from cogagent.errors import InputError
 from cogagent.experiments.folder import read_json
 from cogagent.experiments.patching import patched
 from cogagent.files.lines import read_lines
+from cogagent.files.table_file import read_written
 from cogagent.files.yaml_file import read_yaml
 
 if TYPE_CHECKING:
@@ -57,7 +58,9 @@ class Result:
         return AssociativeMemory.load(self.folder / "memory.safetensors")
 
     def table(self, name: str) -> list[dict[str, Any]]:
-        """The rows of NAME.jsonl, such as "trace"; none if the run has no such table."""
+        """The rows of NAME.jsonl or NAME.csv, such as "trace" or "fit"; none if the run has no such table."""
+        if not (self.folder / f"{name}.jsonl").exists() and (self.folder / f"{name}.csv").exists():
+            return read_written(self.folder / f"{name}.csv")
         return list(read_lines(self.folder / f"{name}.jsonl"))
 
     def trace(

@@ -42,7 +42,7 @@ class Part:
         try:
             return self.factory(**self.settings, **wanted)
         except SettingError as error:
-            raise SettingError(str(error), (self.section, *error.at)) from error
+            raise error.within(self.section) from error
 
 
 @cache

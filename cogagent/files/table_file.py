@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -73,13 +74,31 @@ def write_table(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(_inert, columns))
-    writer.writerows([_inert(row.get(name)) for name in columns] for row in rows)
-    write_atomically(path, text.getvalue().encode())
+    cells = [[row.get(name) for row in rows] for name in columns]
+    for index, column in enumerate(cells):
+        if any(_inert(text) != text for text in {cell for cell in column if isinstance(cell, str)}):
+            cells[index] = list(map(_inert, column))
+    writer.writerows(zip(*cells, strict=True))
+    write_atomically(path, text.getvalue().encode(errors="replace"))
+
+
+def read_written(path: Path) -> list[dict[str, Any]]:
+    """The rows of a file from ``write_table``, with numbers as numbers and empty cells as None."""
+    reader = csv.DictReader(io.StringIO(read_text(path)))
+    return [{name: _restored(cell) for name, cell in row.items()} for row in reader]
 
 
 def _inert(cell: Any) -> Any:
     formula = isinstance(cell, str) and len(cell) > 1 and cell[0] in "=+-@\t\r" and not _NUMBER.fullmatch(cell)
     return f"'{cell}" if formula else cell
+
+
+@lru_cache(maxsize=4096)
+def _restored(cell: str) -> Any:
+    if _NUMBER.fullmatch(cell):
+        number = int(cell) if cell.lstrip("-").isdecimal() else float(cell)
+        return number if str(number) == cell else cell
+    return {"": None, "True": True, "False": False}.get(cell, cell[1:] if _inert(cell[1:]) == cell else cell)
 
 
 def _names(cells: list[str]) -> list[str]:

@@ -1,12 +1,13 @@
 """The interface between the loop and whatever chooses skills."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from cogagent.errors import SettingError
 from cogagent.memory.working import WorkingMemory
 from cogagent.skills import Skill
-from cogagent.worlds import Observation, Outcome
+from cogagent.worlds import Observation, Outcome, World
 
 
 @dataclass(slots=True)
@@ -57,6 +58,10 @@ class Policy:
 
     def privileges(self, learning: bool) -> Collection[str]:
         """What the policy needs beyond a player's view. The run's summary names them."""
+        return ()
+
+    def check(self, world: World) -> Iterable[SettingError]:
+        """Before any work: raise if the policy does not fit this world, and return what deserves a warning."""
         return ()
 
     def begin(self, context: Context) -> None:

@@ -71,7 +71,7 @@ def _draw(plot: Axes, name: str, line: Line) -> None:
         plot.plot(path[-1, 1], path[-1, 0], "X", color="black", markeredgecolor="white", markersize=9)
     for verb, (marker, colour) in MARKERS.items():
         at = path[1:][[action == verb for action in line["actions"][: len(path) - 1]]]
-        plot.scatter(at[:, 1], at[:, 0], 16, colour, marker, linewidths=0, zorder=3, label=verb)
+        plot.scatter(at[:, 1], at[:, 0], 16, colour, marker=marker, linewidths=0, zorder=3, label=verb)
     ending = "finished" if line["finished"] else "did not finish"
     plot.set_title(f"{name}: {ending}, {line['steps']} steps", loc="left")
     plot.set(xlim=(-0.5, len(lanes[0]) - 0.5), ylim=(-0.5, len(lanes) - 0.5), xticks=[], yticks=[])
