@@ -1,5 +1,5 @@
 about: >-
-  Learn the maze in the embedded world, then play new courses in your Malmo 0.37, started with
+  Learn the maze in the embedded world, then play new courses in your Malmo. Start Malmo 0.37 with
   `launchClient.sh -port 9000 -env`. With world.stand_in=true, Malmo's client plays on a model of the game instead.
 
 train_world: {kind: minecraft-maze, sections: 20, width: 5}

@@ -1,5 +1,5 @@
 about: >-
-  Learn the maze in the embedded world, then play new courses in your MineRL 0.4.4, whose Python is named by
+  Learn the maze in the embedded world, then play new courses in your MineRL. Name MineRL 0.4.4's Python in
   COGAGENT_MINERL_PYTHON. With world.stand_in=true, MineRL drives a model of the game instead of its Minecraft.
 
 train_world: {kind: minecraft-maze, sections: 20, width: 5}

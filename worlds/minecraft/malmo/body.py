@@ -99,11 +99,14 @@ class MalmoBody(Body):
         return body
 
     def _go(self, verb: str, dx: int, dz: int) -> bool:
-        x, _, z = self.position
+        start, grid = self.position, self._grid
         if back := _teleport(self._feet, self._centre()):  # Off centre, as in a current, a discrete move fails.
             self._send(*back)
         self._act(f"{verb}{COMPASS[dx, dz]} 1")
-        return self.position[::2] == (x + dx, z + dz)
+        moved = shifted(self.position, start, -1)
+        # Lava can kill before the new grid arrives.
+        self.touched_lava |= new_name(grid.get(moved, "air")) == "lava"
+        return moved[::2] == (dx, dz)
 
     def _click(self, verb: str, faces: Iterable[Face], stances: Iterable[Point]) -> bool:
         """Aim at the first of some faces that is in sight, click, and stand as before."""

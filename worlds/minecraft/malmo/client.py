@@ -75,7 +75,9 @@ class MalmoLink(Link):
 
     def step(self, commands: Sequence[str]) -> Mapping[str, Any]:
         with self._within(self.timeout, "answer", "is the game paused or frozen?"):
-            _, _, done, info = self._env.step("\n".join(commands) or WAIT)
+            # One at a time, since not every revision of Malmo's server splits a step into lines.
+            for command in commands or [WAIT]:
+                _, _, done, info = self._env.step(command)
             observation: dict[str, Any] = json.loads(info or "{}")
         if done:
             raise self.ended()

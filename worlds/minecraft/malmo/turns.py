@@ -39,7 +39,7 @@ def _acquire(lock: FileLock, game: str) -> None:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        print(f"Waiting for another run or worker to finish with the game at {game}", file=sys.stderr)
+        print(f"Waiting for another run to finish with the game at {game}", file=sys.stderr)
         try:
             lock.acquire(TURN_SECONDS)
         except Timeout:

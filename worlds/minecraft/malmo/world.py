@@ -27,6 +27,7 @@ class MissionMaze(MazeWorld):
 
     metrics = {**MazeWorld.metrics, "seconds": Metric("game seconds in a course", low=0)}  # noqa: RUF012
     repeatable = False
+    parallel = False
 
     def __init__(self, courses: int, sections: int, width: int, kinds: tuple[str, ...]) -> None:
         super().__init__(sections, width, kinds)

@@ -184,13 +184,15 @@ class CourseSpec(EnvSpec):  # type: ignore[misc]
         place, slots, grid = observation["location_stats"], observation["slots"], observation[self._grid.name]
         if slots["hand"] < 0 or not grid.flat[0]:
             return {}
-        stacks = ((slot, slots["item"][slot], int(slots["count"][slot])) for slot in range(SLOTS))
+        stacks = (
+            (slot, slots["item"][slot], int(slots["count"][slot])) for slot in np.flatnonzero(slots["count"]).tolist()
+        )
         return {
             **{f"{axis.upper()}Pos": float(place[f"{axis}pos"]) for axis in "xyz"},
             "Life": float(observation["life_stats"]["life"]),
             "TotalTime": int(observation["ticks"]),
             "currentItemIndex": int(slots["hand"]),
-            "inventory": [{"index": slot, "type": item, "quantity": count} for slot, item, count in stacks if count],
+            "inventory": [{"index": slot, "type": item, "quantity": count} for slot, item, count in stacks],
             self._grid.name: grid.ravel().tolist(),
         }
 

@@ -156,10 +156,15 @@ def test_minerl_launches_its_game_and_stops_it(minerl_python, launchable):
     assert ends(pid_file)
 
 
-def test_a_game_that_never_comes_up_is_stopped(minerl_python, launchable):
-    pid_file = launchable("time.sleep(60)")
-    with pytest.raises(BodyError, match="did not start the mission within 8 s"):
-        MineRLMaze(start_timeout=8).reset(0)
+def test_the_game_is_stopped_when_minerl_has_to_be_killed(minerl_python, launchable):
+    pid_file = launchable()
+    world = MineRLMaze()
+    world.reset(0)
+    time.sleep(2)  # MineRL's watcher takes a second to start watching.
+    world.link.timeout = 1e-9
+    with pytest.raises(BodyError, match="did not answer"):
+        for _ in range(100):
+            world.link.step(())
     assert ends(pid_file)
 
 
