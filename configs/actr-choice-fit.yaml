@@ -3,9 +3,9 @@ about: >-
 study:
   kind: fit
   free: {egs: [0.2, 0.6], alpha: [0.02, 0.5], iu: [-1, 1]}
-  sample: 1500
-  evaluations: 45
-  participants: 10000
+  sample: 1000
+  evaluations: 30
+  participants: 5000
   measures:
     heads:
       label: Share of guesses that are heads

@@ -18,7 +18,7 @@ study:
     accuracy:
       label: Share correct
       mean: correct
-      weight: 2
+      weight: 4
       by: block
       human: [0, 0.526, 0.667, 0.798, 0.887, 0.924, 0.958, 0.954]
 

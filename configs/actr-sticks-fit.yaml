@@ -4,7 +4,7 @@ about: >-
   Three parameters are fitted to the data of Lovett and Anderson (1996).
 study:
   kind: fit
-  free: {ans: [0.2, 3], mp: [1, 30], bias: [-0.2, 0.2]}
+  free: {ans: [0.05, 1], mp: [0.5, 10], bias: [-0.1, 0.1]}
   sample: 400
   evaluations: 50
   participants: 2000
@@ -26,11 +26,13 @@ world:
 
 policy:
   kind: rules
-  parameters: {bll: 0.5, rt: -100, le: 0, lf: 0.1, ans: 1, mp: 10, press-time: 1.1}
+  # A strategy always comes to mind, in lf seconds. A press stands for moving the mouse and clicking.
+  parameters: {bll: 0.5, rt: -100, le: 0, lf: 0.1, ans: 0.2, mp: 2, press-time: 1.1}
   constants: {bias: 0}    # towards overshooting
   similarities: {numbers: -abs($x - $y)}
   facts:
     strategies:
+      references: 4    # both have been used a few times before
       created: -600
       columns: [strategy, stick, suits, instead-of]
       rows: [[over, b, 1, under], [under, c, 0, over]]

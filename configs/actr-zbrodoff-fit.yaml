@@ -1,10 +1,11 @@
 about: >-
-  actr-zbrodoff with its threshold, latency factor and noise fitted to the control group of Zbrodoff (1995).
+  actr-zbrodoff with one change, and three parameters fitted to the control group of Zbrodoff (1995): in counting, the
+  model does not say the letter that it starts from, and answers while it says the last number.
 study:
   kind: fit
-  free: {rt: [0.5, 1.6], lf: [0.1, 1.2], ans: [0.1, 0.8]}
+  free: {rt: [0.3, 1.3], speech-time: [0.2, 0.7], press-time: [0.2, 0.45]}
   sample: 60
-  evaluations: 50
+  evaluations: 36
   participants: 500
   measures:
     time:
@@ -92,7 +93,6 @@ policy:
       then:
         goal: {step: next-letter, count: 0}
         imaginal: {sum: $letter}
-        subvocalize: $letter
         retrieve: {before: $letter}
     next-letter:
       if:
@@ -123,7 +123,6 @@ policy:
       if:
         goal: {step: compare, count: $addend, claim: $sum}
         imaginal: {addend: $addend, sum: $sum}
-        vocal: free
       then:
         goal: {step: read}
         press: k
@@ -131,7 +130,6 @@ policy:
       if:
         goal: {step: compare, count: $addend, claim: not $sum}
         imaginal: {addend: $addend, sum: $sum}
-        vocal: free
       then:
         goal: {step: read}
         press: d

@@ -39,7 +39,7 @@ class Chunk(frozenset[Any]):
         return map(str, self.slots.values())
 
     def __contains__(self, symbol: object) -> bool:
-        return symbol in iter(self)
+        return any(symbol == held for held in self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.slots,)

@@ -6,7 +6,7 @@ import secrets
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from math import exp, inf, isnan, nan, sqrt
+from math import exp, inf, isfinite, isnan, nan, sqrt
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -102,6 +102,8 @@ class DeclarativeMemory:
     def add(self, slots: Slots, time: float = 0.0, *, base: float | None = None) -> None:
         """Store a chunk, or give an equal one another reference. ``base`` fixes its base level for good."""
         chunk = slots if isinstance(slots, Chunk) else Chunk(slots)
+        if not isfinite(time):
+            raise InputError(f"a reference needs a finite time, not {time}")
         history = self._history
         number = self._index.numbers.get(chunk)
         if number is None:
@@ -305,7 +307,7 @@ class DeclarativeMemory:
         spreading = np.zeros(len(numbers))
         if self.associations is not None:
             return self._learned_spreading(self.associations, numbers, sources, spreading)
-        mas, floor = self.parameters.mas, -inf if self.parameters.nsji else 0.0
+        mas, floor = self.parameters.mas or 0.0, -inf if self.parameters.nsji else 0.0
         for source, weight in sources.items():
             kernels.spread_by_fan(numbers, self._index.holders(source), float(weight), mas, floor, spreading)
         return spreading

@@ -33,24 +33,28 @@ class DeclarativeParameters(BaseModel):
         alias_generator=lambda name: name.replace("_", "-"),
     )
 
-    bll: Annotated[float | None, Off] = Field(None, gt=0, description="decay d of base-level learning")
+    bll: Annotated[float | None, Off] = Field(default=None, gt=0, description="decay d of base-level learning")
     ol: Annotated[bool | Annotated[int, Field(ge=1)], Switch] = Field(
-        True, description="base levels are optimized (true), exact (false) or exact for the newest k references"
+        default=True, description="base levels are optimized (true), exact (false) or exact for the newest k references"
     )
-    blc: float = Field(0.0, description="constant added to base levels")
-    ans: Annotated[float | None, Off] = Field(None, ge=0, description="scale of each request's logistic noise")
-    pas: Annotated[float | None, Off] = Field(None, ge=0, description="scale of each chunk's permanent noise")
-    rt: float = Field(0.0, description="retrieval threshold")
-    lf: float = Field(1.0, ge=0, description="latency factor F in F * exp(-f * A)")
-    le: float = Field(1.0, ge=0, description="latency exponent f")
-    mp: Annotated[float | None, Off] = Field(None, ge=0, description="mismatch penalty of partial matching")
-    ms: float = Field(0.0, description="similarity of equal values")
-    md: float = Field(-1.0, description="default similarity of unequal values")
-    mas: Annotated[float | None, Off] = Field(None, description="S in the fan rule S_ji = S - ln(fan)")
-    nsji: Annotated[bool, Switch] = Field(False, description="whether the fan rule may give negative strengths")
-    tmp: Annotated[float | None, Off] = Field(None, gt=0, description="blending temperature; else ans * sqrt(2)")
-    declarative_num_finsts: int = Field(4, ge=0, description="how many chunks can be marked as recently retrieved")
-    declarative_finst_span: float = Field(3.0, gt=0, description="seconds that such a mark lasts")
+    blc: float = Field(default=0.0, description="constant added to base levels")
+    ans: Annotated[float | None, Off] = Field(default=None, ge=0, description="scale of each request's logistic noise")
+    pas: Annotated[float | None, Off] = Field(default=None, ge=0, description="scale of each chunk's permanent noise")
+    rt: float = Field(default=0.0, description="retrieval threshold")
+    lf: float = Field(default=1.0, ge=0, description="latency factor F in F * exp(-f * A)")
+    le: float = Field(default=1.0, ge=0, description="latency exponent f")
+    mp: Annotated[float | None, Off] = Field(default=None, ge=0, description="mismatch penalty of partial matching")
+    ms: float = Field(default=0.0, description="similarity of equal values")
+    md: float = Field(default=-1.0, description="default similarity of unequal values")
+    mas: Annotated[float | None, Off] = Field(default=None, description="S in the fan rule S_ji = S - ln(fan)")
+    nsji: Annotated[bool, Switch] = Field(default=False, description="whether the fan rule may give negative strengths")
+    tmp: Annotated[float | None, Off] = Field(
+        default=None, gt=0, description="blending temperature; else ans * sqrt(2)"
+    )
+    declarative_num_finsts: int = Field(
+        default=4, ge=0, description="how many chunks can be marked as recently retrieved"
+    )
+    declarative_finst_span: float = Field(default=3.0, gt=0, description="seconds that such a mark lasts")
 
     @model_validator(mode="before")
     @classmethod

@@ -85,7 +85,7 @@ class Fit(Participants):
         evaluations: Annotated[int, Field(ge=2, le=MAX_POINTS)] | None = None,
     ) -> None:
         super().__init__(participants, measures, data)
-        self.free, self.each, self.sample, self.evaluations = free, each, sample, evaluations or 20 * len(free)
+        self.free, self.each, self.sample, self.evaluations = free, each, sample, evaluations or 30 * len(free)
         for name, (low, high) in free.items():
             if not low < high:
                 raise SettingError("bounds are [low, high], with low below high", ("free", name))

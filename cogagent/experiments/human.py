@@ -59,6 +59,11 @@ class People:
         for name, measure in compared.items():
             for (level, _), own in people.items():
                 self.tallies[level][name].add(self._measured(name, measure, own))
+            if not any(count for own in self.tallies.values() for count, *_ in own[name].sums.values()):
+                wanted = "".join(
+                    f"; it needs {column} = {' or '.join(map(str, each))}" for column, each in measure.where.items()
+                )
+                raise InputError(f"{data.file}: no row gives a value for {name}{wanted}")
 
     def estimates(self, level: Value, name: str, measure: Measure, cells: Sequence[Levels]) -> dict[Levels, Estimate]:
         """People's values in the model's ``cells``. A cell that only the file has is a mistake."""

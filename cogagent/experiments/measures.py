@@ -44,7 +44,7 @@ class Measure(BaseModel):
     where: dict[str, Symbols] = {}
     scale: float = 1.0
     empty: float | None = None
-    weight: float = Field(1.0, ge=0)
+    weight: float = Field(default=1.0, ge=0)
     label: str | None = None
     human: Any = None
 

@@ -154,7 +154,7 @@ class Participants(Study):
             columns = {name: repeat(level) for name, level in {**group, "participant": number}.items()} | line["trials"]
             trials += (
                 [dict(zip(columns, values, strict=True)) for values in zip(*columns.values())] if line["trials"] else []
-            )  # noqa: B905
+            )
         events = [event for row in cells[0].read("trace") for event in row["notes"].get("events", ())]
         files = {"trials.csv": trials, "trace.txt": "".join(f"{event}\n" for event in events)}
         return {name: content for name, content in files.items() if content}

@@ -23,13 +23,16 @@ def search(
 
     A quarter of the evaluations survey the bounds. Gauss-Newton steps then descend from the best point, and from the
     next best while evaluations remain. They use every residual, so they need far fewer runs than a simplex does.
+    Positive bounds that span a factor of ten or more are searched on a log scale.
     """
     low, high = np.array(bounds, dtype=float).T
+    wide = (low > 0) & (high >= 10 * low)
+    ratio = np.where(wide, high / np.where(wide, low, 1), 1)
     tried: dict[Point, NDArray[np.float64]] = {}
 
     def at(shares: NDArray[np.float64]) -> NDArray[np.float64]:
-        point = tuple(float(f"{value:.5g}") for value in low + shares * (high - low))
-        point = tuple(np.clip(point, low, high).tolist())
+        values = np.where(wide, low * ratio**shares, low + shares * (high - low))
+        point = tuple(np.clip([float(f"{value:.6g}") for value in values], low, high).tolist())
         if point not in tried:
             if len(tried) >= evaluations:
                 raise _Spent

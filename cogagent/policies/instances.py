@@ -46,7 +46,7 @@ class InstancePolicy(Policy):
             temperature=temperature,
             default_utility=default_utility,
             mismatch_penalty=mismatch_penalty,
-            similarities=similarities and similarities.function({}, 0.0),
+            similarities=similarities.function({}, 0.0) if similarities else None,
         )
         self._agents: dict[int, InstanceAgent] = {}
         self._outcomes: dict[int, float] = {}

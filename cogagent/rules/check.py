@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from cogagent.errors import SettingError, suggest
+from cogagent.memory.expression import Term
 from cogagent.rules.model import Model
 from cogagent.rules.rule import BUFFERS, RECENT, Rule
 
@@ -152,10 +154,24 @@ def _idle_parts(model: Model) -> Iterator[SettingError]:
 
 
 def _dead_rules(model: Model, around: Surroundings) -> Iterator[SettingError]:
-    fillable = _fillable(model, around)
+    fillable, settable = _fillable(model, around), cache(partial(_goal_values, model))
     for rule in model.rules:
         for buffer in (buffer for buffer in BUFFERS if buffer in rule.conditions and buffer not in fillable):
             yield rule.error(f"it can never fire: nothing fills the {buffer} buffer", "if", buffer)
+        for slot, comparison, wanted in rule.conditions.get("goal", ()):
+            if comparison == "=" and isinstance(wanted, str) and slot not in around.goal_slots:
+                values = settable(slot)
+                if values and wanted not in values and not any(isinstance(value, tuple) for value in values):
+                    hint = suggest(wanted, (value for value in values if isinstance(value, str)))
+                    message = f"it can never fire: nothing ever sets {slot} to '{wanted}'; {hint}"
+                    yield rule.error(message, "if", "goal", slot)
+
+
+def _goal_values(model: Model, slot: str) -> list[Term]:
+    """The terms that a slot of the goal starts with or is given."""
+    actions = [rule.actions[verb] for rule in model.rules for verb in ("goal", "new-goal") if verb in rule.actions]
+    first = [model.first_goal.slots.get(slot)] if model.first_goal is not None else []
+    return list(dict.fromkeys(first + [test.value for each in actions for test in each.slots if test.slot == slot]))
 
 
 def _dashed(name: str) -> str:

@@ -17,8 +17,8 @@ class Facts(Table):
     """A group of chunks with one history: a fixed ``base`` level, or ``references`` spread since ``created``."""
 
     base: float | None = None
-    references: int = Field(1, ge=1, le=100_000)
-    created: float = Field(0.0, le=0)
+    references: int = Field(default=1, ge=1, le=100_000)
+    created: float = Field(default=0.0, le=0)
 
     def teach(self, memory: DeclarativeMemory) -> None:
         times = [self.created * (1 - place / self.references) for place in range(self.references)]

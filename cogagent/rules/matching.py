@@ -11,7 +11,7 @@ from cogagent.rules.syntax import spell_test
 
 EMPTY: Any = ()
 """What an empty buffer holds. A chunk with no slots is not empty."""
-State = tuple[Any, Any, Any, Any, int]
+State = tuple[Any, ...]
 """All that rules can see: the contents of BUFFERS, then the flags."""
 
 _PLACE = {buffer: place for place, buffer in enumerate(BUFFERS)}

@@ -43,7 +43,7 @@ class Model:
         self.rules = [parse_rule(name, rule, parameters, self.constants) for name, rule in self.written.items()]
         self.first_goal = None if self.goal is None else Chunk(_symbols(self.goal, "goal"))
         self.memory = DeclarativeMemory(
-            similarities=self.similarities and self.similarities.function(self.constants, parameters.ms),
+            similarities=self.similarities.function(self.constants, parameters.ms) if self.similarities else None,
             associations=self.associations,
             relation=self.relation,
             seed=0,

@@ -57,7 +57,9 @@ class Trace:
         self, now: int, state: State, matches: list[Match], chosen: Match | None, utilities: Mapping[Rule, float]
     ) -> None:
         rivals = {match.rule: utilities[match.rule] for match in matches}
-        self._resolutions.append(_Resolution((now + self.offset) / 1000, state, rivals, chosen and chosen.rule))
+        self._resolutions.append(
+            _Resolution((now + self.offset) / 1000, state, rivals, chosen.rule if chosen else None)
+        )
         if chosen:
             more = [f"utility {utility:7.3f}  {rule.name}" for rule, utility in rivals.items() if len(rivals) > 1]
             self.note(now, "procedural", "select", chosen.rule.name, more)

@@ -5,7 +5,7 @@ from random import Random
 from cogagent.errors import SettingError
 from cogagent.memory.chunk import is_number
 from cogagent.memory.slot_table import Table
-from cogagent.worlds.lab.experiment import Experiment, Screen, Session
+from cogagent.worlds.lab.experiment import Experiment, Response, Screen, Session
 
 STICKS = ("a", "b", "c")
 
@@ -34,7 +34,8 @@ class Sticks(Experiment):
 
     def session(self, random: Random) -> Session:
         for number, problem in enumerate(self._problems, start=1):
-            current, target, pressed = 0, problem["target"], []
+            current, target = 0, problem["target"]
+            pressed: list[Response] = []
             while current != target and len(pressed) < self._moves:
                 responses = yield Screen({**problem, "current": current})
                 if not responses:

@@ -49,7 +49,7 @@ class Task(Experiment):
         phases: Mapping[str, Phase] = _NONE,
     ) -> None:
         given = (trials, factors, draw, screens, answer, tuple(keys), payoff, blocks, repeats, shuffle, fresh)
-        alone = Phase.model_construct(**dict(zip(Phase.model_fields, given, strict=True)))
+        alone = Phase.model_construct(None, **dict(zip(Phase.model_fields, given, strict=True)))
         if phases and (beside := [name for name, value in alone if value != Phase.model_fields[name].default]):
             raise SettingError(f"with phases, {beside[0]} belongs inside each phase", (beside[0],))
         self._phases = [_Script(name, phase, ("phases", name)) for name, phase in phases.items()]

@@ -1,0 +1,69 @@
+import pytest
+
+from cogagent.errors import InputError
+from cogagent.experiments.human import HumanData, People
+from cogagent.experiments.measures import Measure
+
+TIME = Measure(mean="rt", by="probe", where={"correct": 1})
+CELLS = [("Target",), ("foil",)]
+CLEAN = "participant,probe,rt,correct\n1,target,1.0,1\n1,target,2.0,1\n1,target,9,0\n1,foil,2.5,1\n2,target,0.5,1\n2,foil,,0\n"
+FROM_R = (
+    '"","participant","probe","rt","correct"\n"1",1,"target",1,TRUE\n"2",1,"target",2,TRUE\n"3",1,"target",9,FALSE\n'
+    + ('"4",1,"foil",2.5,TRUE\n"5",2,"target",5e-01,TRUE\n"6",2,"foil",NA,FALSE\n')
+)
+FROM_EXCEL = (
+    "\ufeffStudy 1;;;\r\n;;;\r\nParticipant;Probe;RT;Correct\r\n1;TARGET;1,0;1\r\n1;Target ;2,0;1\r\n1;target;9;0\r\n"
+    + ("1;Foil;2,5;1\r\n2;target;0,5;1\r\n2;foil;#N/A;0\r\n;;;\r\n")
+)
+RENAMED = "subject,type,ms,correct,group\na,target,1500,1,x\na,foil,2500,1,x\nb,target,500,1,x\nc,target,7000,1,y\n"
+
+
+@pytest.fixture
+def means(tmp_path):
+    def means(text, measure=TIME, cells=CELLS, **settings):
+        (tmp_path / "people.csv").write_text(text, newline="")
+        people = People(HumanData(file=tmp_path / "people.csv", **settings), {"time": measure})
+        return {cell: estimate.mean for cell, estimate in people.estimates(None, "time", measure, cells).items()}
+
+    return means
+
+
+@pytest.mark.parametrize(
+    "text", [CLEAN, FROM_R, FROM_EXCEL, "probe,time\ntarget,1\nfoil,2.5\n", "probe\trt\ntarget\t1\nfoil\t2.5\n"]
+)
+def test_trials_and_means_as_people_save_them_give_the_mean_of_participants_means(means, text):
+    assert means(text) == {("Target",): 1.0, ("foil",): 2.5}
+
+
+def test_columns_can_be_renamed_rescaled_and_selected(means):
+    columns = {"participant": "Subject", "probe": "type", "rt": "ms"}
+    assert means(RENAMED, columns=columns, scale={"rt": 0.001}, where={"group": "X"}) == {
+        ("Target",): 1.0,
+        ("foil",): 2.5,
+    }
+
+
+def test_shares_come_from_answers_or_from_a_table_of_shares(means):
+    measure, cells = Measure(share="response", among=["Yes", 2, "other"]), [("Yes",), (2,), ("other",)]
+    expected = dict(zip(cells, (0.5, 0.25, 0.25), strict=True))
+    assert means("trial,response\n1,yes\n2,YES\n3,2\n4,dunno\n", measure, cells) == expected
+    assert means("response,time\nyes,0.5\n2,0.25\nother,0.25\n", measure, cells) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("2.5", "slow"), "people.csv, line 5: rt is 'slow', which is not a number"),
+        (CLEAN.replace("2.5", '"2,500"'), "line 5.*could be 2500 or 2.500"),
+        (CLEAN.replace("1,foil", "1,"), "line 5: probe is missing"),
+        (CLEAN.replace("1,foil", "1,fiol"), "people.csv.*did you mean 'probe=foil'"),
+        (CLEAN.replace(",rt,", ",rtt,"), "no column 'rt'.*did you mean 'rtt'"),
+        (CLEAN.replace("correct", "acc"), "no column 'correct'"),
+        (CLEAN.replace("probe", "prob"), "line 1: the header has no column 'probe'"),
+        (CLEAN.replace(",1\n", ",right\n").replace(",0\n", ",wrong\n"), "no row gives a value for time"),
+        ("probe,rt\n", "no rows"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_place_and_cause(means, text, message):
+    with pytest.raises(InputError, match=message):
+        means(text)
