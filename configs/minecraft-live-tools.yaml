@@ -1,6 +1,6 @@
 about: >-
-  Find the fastest of five tools for each of the 17 blocks of Roberts and Hiatt's Table 1, from dig times measured in a
-  running game. `primed` starts from the table's priors. It needs Node.js, and about eight minutes.
+  Find the fastest of five tools for 17 blocks, from dig times measured in a running game. The blocks and the priors
+  of `primed` are those of Roberts and Hiatt's Table 1. It needs Node.js, and about ten minutes.
 
 seeds: 2
 

@@ -1,6 +1,6 @@
 about: >-
-  Learn on 30 courses in the embedded world, then play new ones alone in a running game, on a server that starts on
-  loopback. It needs Node.js. `world.view=true` adds a 3D view in the browser.
+  Learn on 30 courses in the embedded world, then play new ones in a running game. The server starts on
+  loopback, and needs Node.js. `world.view=true` adds a 3D view in the browser.
 
 study: {kind: practice, episodes: 30}  # none with memory.load
 train_world: {kind: minecraft-maze, sections: 20, width: 5}

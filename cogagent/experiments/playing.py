@@ -20,6 +20,7 @@ from cogagent.experiments.episodes import KEEP_SECONDS, Episodes
 from cogagent.files.atomic import writing
 from cogagent.loop import Loop, Observer
 from cogagent.memory import AssociativeMemory
+from cogagent.memory.warm import warm_up
 from cogagent.policies.forager import Forager
 from cogagent.worlds.minecraft.live.faults import LiveError
 from cogagent.worlds.minecraft.live.play import PlayWorld
@@ -105,6 +106,7 @@ class MinecraftAgent(Observer):
         """The last task's line, as in a run's episodes.jsonl: its actions, path and positions."""
         self._job: Job | None = None
         self._closed = False
+        warm_up()
         self._save()  # a file that cannot be written is found before anything is learned
         try:
             self.world.session.join(seed)

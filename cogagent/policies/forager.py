@@ -40,6 +40,7 @@ class Forager(Policy):
         skills, cues = on_offer(context), context.observation.cues
         if skills[0].verb == "dig":
             return self.bandit.decide(context)
+        context.working.buffers["goal"] = ()
         among = [skill.verb for skill in skills]
         courses, terrain = (self.memory.prime(cues, among, relation) for relation in (COURSES, TERRAIN))
         priors = {verb: courses[verb] + terrain[verb] for verb in among}

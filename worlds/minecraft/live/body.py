@@ -2,6 +2,7 @@
 
 import math
 import sys
+import time
 from base64 import b64decode
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
-from cogagent.skills.blocks import LETTERS, dig_seconds, is_solid
+from cogagent.skills.blocks import LETTERS, TICK, dig_seconds, is_solid
 from cogagent.skills.body import Body, Vector
 from cogagent.worlds.minecraft.live.faults import LiveError, printable
 from cogagent.worlds.minecraft.live.login import Allow, Login
@@ -102,6 +103,9 @@ class LiveBody(Body):
             print(f"To sign in, open {event['address']} and enter the code {event['code']}", file=sys.stderr)
 
     def _update(self, state: Mapping[str, Any]) -> None:
+        self._seen: dict[Vector, str] = {}
+        self._seen_until = 0.0
+        """The last look serves again until the next action, but not for as long as a tick."""
         x, y, z = state["position"]
         self.position = (x, y, z)
         self.exact: list[float] = state["exact"]
@@ -138,9 +142,11 @@ class LiveBody(Body):
     def names(self, offsets: Iterable[Vector]) -> list[str]:
         """The game's own name for the block at each offset."""
         x, y, z = self.position
-        places = [axis for dx, dy, dz in offsets for axis in (x + dx, y + dy, z + dz)]
-        found: list[str] = self.process.call("names", places=places)
-        return found
+        places = [(x + dx, y + dy, z + dz) for dx, dy, dz in offsets]
+        if time.monotonic() > self._seen_until or not all(place in self._seen for place in places):
+            found = self.process.call("names", places=[axis for place in places for axis in place])
+            self._seen, self._seen_until = dict(zip(places, found, strict=True)), time.monotonic() + TICK / 2
+        return [self._seen[place] for place in places]
 
     def sense(self, offsets: tuple[Vector, ...]) -> list[str]:
         """A block that is walked through or over, but that the skills would take for solid, is given as air."""

@@ -10,6 +10,7 @@ from cogagent.worlds.minecraft.live.gathering import gather
 from cogagent.worlds.minecraft.live.pilot import Errand, Pilot
 from cogagent.worlds.minecraft.live.route import Goal
 from cogagent.worlds.minecraft.live.tasks import Task, TaskFailed
+from cogagent.worlds.minecraft.live.terrain import GROUND
 
 TASK_SECONDS = 900.0
 FOLLOW_SECONDS = 60.0
@@ -34,6 +35,11 @@ def errand(task: Task, pilot: Pilot, start: Vector, had: Mapping[str, int]) -> E
 
 
 def _go_to(pilot: Pilot, goal: Goal) -> Errand:
+    if goal.y is not None:
+        above = (
+            pilot.terrain.at((goal.x, y, goal.z)) for y in range(goal.y + 1, min(goal.y + 400, pilot.body.position[1]))
+        )
+        goal = goal._replace(buried=not GROUND.isdisjoint(above))
     yield from pilot.travel(goal)
     return f"arrived at {list(pilot.body.position)}"
 

@@ -14,7 +14,7 @@ from cogagent.worlds.minecraft.live.body import NEIGHBOURS, LiveBody, cell_of
 from cogagent.worlds.minecraft.live.pilot import Errand, Pilot, Steps
 from cogagent.worlds.minecraft.live.route import Goal
 from cogagent.worlds.minecraft.live.tasks import TaskFailed
-from cogagent.worlds.minecraft.live.terrain import GROUND
+from cogagent.worlds.minecraft.live.terrain import GROUND, Terrain
 
 SEARCH_SECTIONS = (1, 2, 4)
 """Blocks to gather are looked for ever further away, in sections of 16 blocks."""
@@ -89,13 +89,17 @@ def nearest(pilot: Pilot, blocks: list[str], tried: Collection[Vector]) -> Vecto
             if effort[index] >= least:
                 break
             x, y, z = places[index].tolist()
-            if (x, y, z) not in tried and not terrain.holds_back((x, y, z)):
-                buried = all(is_solid(terrain.at((x + dx, y + dy, z + dz))) for dx, dy, dz in NEIGHBOURS)
-                if (cost := effort[index] + 8 * buried) < least:
-                    best, least = (x, y, z), cost
+            cost = effort[index] + 8 * _buried(terrain, (x, y, z))
+            if cost < least and (x, y, z) not in tried and not terrain.holds_back((x, y, z)):
+                best, least = (x, y, z), cost
         if best:
             return best
     return None
+
+
+def _buried(terrain: Terrain, place: Vector) -> bool:
+    x, y, z = place
+    return all(is_solid(terrain.at((x + dx, y + dy, z + dz))) for dx, dy, dz in NEIGHBOURS)
 
 
 def stance(pilot: Pilot, target: Vector) -> Goal:
@@ -110,7 +114,7 @@ def stance(pilot: Pilot, target: Vector) -> Goal:
             return not any(is_solid(at((x, below, z))) for below in range(position[1] + 1, y))
         return across == 1 and (up in (0, 1) or (up == -1 and not is_solid(at((x, y + 1, z)))))
 
-    return Goal(x, y, z, test=serves)
+    return Goal(x, y, z, test=serves, buried=_buried(pilot.terrain, target))
 
 
 def _harvest(pilot: Pilot, target: Vector, items: Collection[str]) -> Steps:

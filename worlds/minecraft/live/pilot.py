@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from cogagent.memory.words import name_cues
@@ -119,6 +120,10 @@ class Pilot:
                 raise TaskFailed("unloaded", f"the server sent no terrain beyond {list(here)} for {CHUNK_SECONDS:g} s")
             yield from self.wait(0.5)
             waited += 0.5
+        if end == "nearest" and not goal.buried:  # nothing is changed for the sake of a goal that may be out of reach
+            self.route = list(takewhile(lambda node: not node.changes, self.route))
+            if self.route and goal.distance(self.route[-1].position) >= goal.distance(here):
+                self.route = []
         if end == "nearest" and (most_nodes or not self.route):
             self.route = []
             raise TaskFailed("unreachable", f"no safe way leads on from {list(here)}{self._handicaps(planner)}")
@@ -150,7 +155,8 @@ class Pilot:
         budget = sum(node.cost - node.parent.cost for node in ahead if node.parent) + SLACK
         rejoin = Goal(*ahead[-1].position, test=ahead[-1].position.__eq__)
         for subgoal in planner.possible(start, move.heading):
-            if subgoal not in options and (after := planner.imagine(start, Move(move.heading, subgoal))):
+            after = None if subgoal in options else planner.imagine(start, Move(move.heading, subgoal))
+            if after and after.cost <= budget and rejoin._replace(y=None).distance(after.position) < len(ahead):
                 way, end = planner.search(after, rejoin, most_cost=budget, most_nodes=3 * REJOIN_STEPS)
                 if end == "goal" and len(way) <= len(ahead) and way[-1].cost <= budget:
                     options[subgoal] = way + self.route[REJOIN_STEPS:]
@@ -193,6 +199,7 @@ class Pilot:
         item = tools.get(str(skill.args[1]))
         # With every slot taken there is no empty hand to be had, and any item digs as a hand does.
         held = self.body.equip(item) or item is None
+        self.check()
         self.success = held and self.body.dig(offset)
         self.check()
         self.reward = float(self.success and self.body.dug_quickly)

@@ -105,7 +105,7 @@ class PlayWorld(World):
     def reset(self, seed: int) -> Observation:
         self._seed = seed
         self.results, self._goal, self._fault, self._path = [], None, None, []
-        self.session.join(seed)
+        self.session.join(seed).body.chat.clear()
         self._start = self.session.position()
         self._began = time.monotonic()
         self._steps = self._episode()

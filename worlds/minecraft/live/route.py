@@ -72,6 +72,7 @@ class Goal(NamedTuple):
     z: int
     within: float = 0.0
     test: Callable[[Vector], bool] | None = None
+    buried: bool = False
 
     def reached(self, position: Vector) -> bool:
         """Whether a position will do. A block higher or lower counts as the same height."""
@@ -84,6 +85,11 @@ class Goal(NamedTuple):
         """Blocks along the axes."""
         x, y, z = position
         return abs(x - self.x) + abs(z - self.z) + (0 if self.y is None else abs(y - self.y))
+
+    def cost(self, position: Vector) -> float:
+        """A guess at the cost of getting there. Each level down to a buried goal means digging."""
+        levels = max(0, position[1] - self.y) if self.buried and self.y is not None else 0
+        return STEP_COST * self.distance(position) + 2 * CHANGE_COST * levels
 
 
 class Plan(NamedTuple):
@@ -231,7 +237,7 @@ class Planner:
             if node is nearest and self._at_edge(node.position):
                 return Plan(node.route(), "edge")
             for after in filter(None, self._successors(node, goal)):
-                left = STEP_COST * goal.distance(after.position)
+                left = goal.cost(after.position)
                 if after.cost < cheapest.get(after.position, math.inf) and after.cost + left <= most_cost:
                     cheapest[after.position] = after.cost
                     heappush(frontier, (after.cost + GREED * left, next(order), after))

@@ -5,12 +5,12 @@ from cogagent.worlds.minecraft.live.pilot import Pilot
 from cogagent.worlds.minecraft.live.terrain import HARMFUL, UNLOADED
 
 ACROSS, ALONG, LEVELS = 16, 6, 4
-LEGEND = "@ agent  * route  . level  1-4 higher  - lower  ~ water  ! harmful; north is up"
+LEGEND = "@ agent  * route  . level  1-4 higher  - lower  ~ water  ! harmful"
 _SURFACES = {"water": "~", HARMFUL: "!", UNLOADED: "?"}
 
 
 def sketch(pilot: Pilot) -> str:
-    """A character for each column, by the height of its surface above the player's feet."""
+    """A character for each column, by the height of its surface above the feet. North is up."""
     x, y, z = pilot.body.position
     marks = {node.position[::2]: "*" for node in pilot.route} | {(x, z): "@"}
 

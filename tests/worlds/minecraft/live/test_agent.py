@@ -43,6 +43,13 @@ def test_with_leave_it_mines_and_bridges_but_spares_what_was_built(yard):
     assert sorted(yard.blocks[place] for place in yard.changed()) == ["dirt", "dirt", "lava", "lava"]
 
 
+def test_nothing_is_changed_for_a_goal_out_of_reach_but_a_buried_one_is_dug_to(yard):
+    yard.build(((-10, 60, -7), (-6, 63, -3), "dirt"), ((-10, 64, -2), (-6, 69, -2), "bedrock"))
+    agent = yard.agent({"iron_shovel": 1, "cobblestone": 2}, allow={"dig": True, "place": True})
+    assert (agent.do("go to -8 90 -5").reason, yard.changed()) == ("unreachable", [])
+    assert agent.do("go to -8 61 -4").position[1] <= 62
+
+
 def test_it_leaves_a_dead_end_climbs_swims_and_keeps_off_a_cliff(yard):
     yard.build(
         ((-9, 64, -6), (-6, 69, -6), "bedrock"),  # a pocket that opens backwards

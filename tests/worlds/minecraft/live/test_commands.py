@@ -134,9 +134,12 @@ def test_check_server_digs_one_block_and_only_when_told_to(yard, capsys):
     assert len(yard.changed()) == 1
 
 
-def test_check_server_fails_where_blocks_are_protected(stand_ins, capsys):
-    with closing(EmbeddedServer(installed(), terrain="natural")) as server, pytest.raises(SystemExit) as exit:
-        main(["check-server", f"{HOST}:{server.port}", "--dig"])
+def test_protected_blocks_fail_the_check_and_a_task(stand_ins, capsys):
+    with closing(EmbeddedServer(installed(), terrain="natural")) as server:
+        with pytest.raises(SystemExit) as exit:
+            main(["check-server", f"{HOST}:{server.port}", "--dig"])
+        with cogagent.MinecraftAgent(host=HOST, port=server.port, username="other", allow={"dig": True}) as agent:
+            assert agent.do("gather 1 dirt").reason == "protected"
     shown = capsys.readouterr()
     assert (exit.value.code, shown.err) == (1, "cogagent: the player could not dig\n")
     assert "may be protected" in shown.out

@@ -13,14 +13,17 @@ class Legs {
     this.bot = bot
     this.swims = false
     this.touchedLava = false
+    this.groundTicks = 0 // on the ground since the last change of a block, as a player on a lip may be
     this.anchor = null // the point steered to
     this.walk = null // the step in progress
     bot.on('physicsTick', () => this.tick())
     bot.on('forcedMove', () => this.abandon())
+    bot.on('blockUpdate', () => { this.groundTicks = 0 })
     bot.on('lost', () => this.abandon())
   }
 
   abandon () {
+    this.groundTicks = 0
     this.anchor = null
     this.finish(false)
   }
@@ -52,7 +55,7 @@ class Legs {
   }
 
   get resting () {
-    return !this.anchor && (this.supported || this.bot.entity.onGround)
+    return !this.anchor && (this.supported || this.groundTicks > 2)
   }
 
   /**
@@ -80,6 +83,7 @@ class Legs {
   tick () {
     const { position } = this.bot.entity
     this.touchedLava ||= this.bot.entity.isInLava || this.nameAt(position) === 'lava'
+    this.groundTicks = this.bot.entity.onGround ? this.groundTicks + 1 : 0
     if (this.walk) this.advance(this.walk, position)
     this.steer()
   }
