@@ -1,0 +1,54 @@
+"""What all text games share as worlds: the protocol of an episode, its line, and a run's scores."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Any, ClassVar
+
+from cogagent.skills import Skill
+from cogagent.worlds.world import Metric, World
+
+LAST_EPISODES = 100
+
+
+class TextGame(World):
+    """A world whose skills are commands. ``Observation.arrays["score"]`` is the score that the game shows."""
+
+    metrics: ClassVar[Mapping[str, Metric]] = {
+        "score": Metric(f"mean final score of the last {LAST_EPISODES} training episodes"),
+        "best": Metric("highest final score of a training episode"),
+        "normalised": Metric("score over the game's maximum", high=1),
+        "score_new_seeds": Metric("mean final score on game seeds never trained on, with learning off"),
+        "normalised_new_seeds": Metric("score_new_seeds over the game's maximum", high=1),
+        "steps": Metric("commands in an episode", low=0),
+        "probes": Metric("commands tried on the emulator outside play, in all", low=0, total=True),
+    }
+
+    @classmethod
+    def summarise(cls, episodes: Sequence[Mapping[str, Any]]) -> dict[str, float]:
+        """An episode that the budget cut short counts towards means only if none was whole."""
+        summary = {"probes": float(sum(line.get("probes", 0) for line in episodes))}
+        trained, tested = ([line for line in episodes if line["phase"] == phase] for phase in ("train", "test"))
+        for lines, suffix in ((trained or tested, ""), (tested if trained else [], "_new_seeds")):
+            whole = [line for line in lines if not line.get("cut")] or lines
+            scored = whole[-LAST_EPISODES:] if lines is trained else whole
+            for name in ("score", "normalised") if suffix else ("score", "normalised", "steps"):
+                if values := [line[name] for line in scored if line.get(name) is not None]:
+                    summary[name + suffix] = fmean(values)
+        if episodes:
+            summary["best"] = float(max(line["score"] for line in trained or tested))
+        return summary
+
+
+def scored(score: float, max_score: float | None) -> dict[str, Any]:
+    """The fields of an episode's line that give its score."""
+    return {"score": score, "max_score": max_score} | ({"normalised": score / max_score} if max_score else {})
+
+
+def as_skill(command: Skill | str) -> Skill:
+    """A skill for a command that may be plain text."""
+    return Skill(command) if isinstance(command, str) else command
+
+
+def screen(command: str, text: str, status: str) -> str:
+    """A turn as a player sees it."""
+    return "\n".join(filter(None, (command and f"> {command}", text.strip(), f"[{status}]")))

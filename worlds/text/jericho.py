@@ -1,0 +1,143 @@
+"""Interactive fiction in Z-machine story files, as Jericho plays and scores it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field, validate_call
+
+from cogagent.errors import InputError, suggest
+from cogagent.skills import Skill
+from cogagent.skills.text import spell
+from cogagent.worlds.text.emulator import Thing, Turn, open_story
+from cogagent.worlds.text.game import TextGame, scored, screen
+from cogagent.worlds.text.grammar import Grammar
+from cogagent.worlds.text.processor import VALID
+from cogagent.worlds.text.story import StoryPath
+from cogagent.worlds.text.valid import MODES, ValidActions
+from cogagent.worlds.world import Observation, Outcome
+
+SEEDS = 2**31
+
+
+class Snapshot(NamedTuple):
+    """An episode at one moment. It is immutable, and serves any world of the same story file."""
+
+    turn: Turn
+    game_seed: int
+    valid_steps: int
+    wasted: int
+    story: int
+
+
+class JerichoWorld(TextGame):
+    """The story file ``game``: a path, or the name of one that `cogagent data jericho` downloads.
+
+    An episode ends with the game, after ``valid_steps`` commands that changed the world or the score, or after
+    ``patience`` in a row that did not. Training plays ``game_seed``; with None, and in a test, each episode has its
+    own. ``valid_actions`` puts the valid commands in each observation.
+    """
+
+    privileges = frozenset({"probe", "valid", "grammar", "describe", "snapshot", "restore", "fingerprint", "tree"})
+
+    @validate_call
+    def __init__(
+        self,
+        game: StoryPath,
+        valid_steps: Annotated[int, Field(ge=1)] = 100,
+        patience: Annotated[int, Field(ge=1)] = 1000,
+        game_seed: Annotated[int, Field(ge=-SEEDS, lt=SEEDS)] | None = 1,
+        valid_actions: Literal["none", "fast", "exact"] = "none",
+        phase: str = "train",
+    ) -> None:
+        self.path: Path = game
+        self.emulator = open_story(game)
+        self.finder = ValidActions(self.emulator)
+        self.max_valid_steps, self.patience, self.offers = valid_steps, patience, valid_actions
+        self.fixed_seed, self.phase = game_seed, phase
+        self.repeatable = valid_actions != "fast"
+        self._nouns = self.emulator.grammar.nouns
+        self._begin(1 if game_seed is None else game_seed)
+
+    def reset(self, seed: int) -> Observation:
+        if self.fixed_seed is not None and self.phase != "test":
+            seed = self.fixed_seed
+        elif self.fixed_seed is not None and (seed - self.fixed_seed) % SEEDS == 0:
+            seed += SEEDS // 2
+        self._begin(seed)
+        return self._observe()
+
+    def step(self, skill: Skill) -> Outcome:
+        before = self.turn
+        if before.over or before.fault:
+            return Outcome(self._observe(), success=False, terminated=before.over, fault=before.fault)
+        turn = self.turn = self.emulator.step(before.state, spell(skill))
+        if turn.valid:
+            self.valid_steps, self.wasted = self.valid_steps + 1, 0
+        else:
+            self.wasted += 1
+        spent = not turn.over and (self.valid_steps >= self.max_valid_steps or self.wasted >= self.patience)
+        reward = float(turn.score - before.score)
+        return Outcome(self._observe(), reward, turn.valid, turn.valid, turn.over, spent, turn.fault, turn.command)
+
+    def record(self) -> dict[str, Any]:
+        game = {"game": self.emulator.grammar.name if self.emulator.supported else str(self.path)}
+        counts = {"valid_steps": self.valid_steps, "probes": self.finder.probes, "won": self.turn.won}
+        return game | {"game_seed": self.game_seed} | scored(self.turn.score, self.emulator.grammar.max_score) | counts
+
+    def render(self) -> str:
+        turn, most = self.turn, self.emulator.grammar.max_score
+        return screen(turn.command, turn.fault or turn.text, f"score {turn.score}/{most}, step {self.valid_steps}")
+
+    def probe(self, skills: Sequence[Skill], first: bool = False) -> list[bool]:
+        """Whether each command would be valid, and nothing more. With ``first``, the list ends at the first that is."""
+        found = self.emulator.probe(self.turn.state, list(map(spell, skills)), int(first))
+        self.finder.probes += len(found)
+        return [flags & VALID != 0 for flags in found[:, 0].tolist()]
+
+    def valid(self, mode: str = "exact") -> tuple[Skill, ...]:
+        """One command for each change that can be made to the world now."""
+        if mode not in MODES:
+            raise InputError(f"there is no mode '{mode}' of valid actions; {suggest(mode, MODES)}")
+        return () if self.turn.over else self.finder.find(self.turn.state, mode)
+
+    def grammar(self) -> Grammar:
+        """The game's templates and dictionary."""
+        return self.emulator.grammar
+
+    def describe(self) -> tuple[str, str]:
+        """The replies to "look" and "inventory", with no time passing."""
+        return self.finder.describe(self.turn.state)
+
+    def snapshot(self) -> Snapshot:
+        """The episode now, for ``restore``."""
+        return Snapshot(self.turn, self.game_seed, self.valid_steps, self.wasted, self.emulator.checksum)
+
+    def restore(self, snapshot: Snapshot) -> Observation:
+        """Go back, or forward, to a snapshot: its score, its count of steps and its random numbers too."""
+        if snapshot.story != self.emulator.checksum:
+            raise InputError(f"the snapshot is of another story file than {self.path}")
+        self.turn, self.game_seed, self.valid_steps, self.wasted, _ = snapshot
+        return self._observe()
+
+    def fingerprint(self) -> int:
+        """A hash of the objects' places and attributes, read from the game's memory."""
+        return self.emulator.survey(self.turn.state)[1]
+
+    def tree(self) -> tuple[list[Thing], int]:
+        """The game's objects, read from its memory, and the player's number (0 if it is not known)."""
+        return self.emulator.tree(self.turn.state), self.emulator.player
+
+    def _begin(self, seed: int) -> None:
+        # Jericho takes 0 for the walkthrough's seed and −1 for the clock. Only a seed's low 31 bits reach a game.
+        self.game_seed = seed % SEEDS or -SEEDS
+        self.turn = self.emulator.start(self.game_seed)
+        self.valid_steps = self.wasted = self.finder.probes = 0
+
+    def _observe(self) -> Observation:
+        text, skills = self.turn.text, () if self.offers == "none" else self.valid(self.offers) or WAIT
+        return Observation(self._nouns(text), skills, self.valid_steps, text, {"score": self.turn.score})
+
+
+WAIT = (Skill("wait"),)
+"""What is on offer where no command changes anything."""
