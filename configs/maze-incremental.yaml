@@ -11,7 +11,7 @@ memory: {rule: error, pairs: true}
 conditions:
   priming:
     policy: {relation: subgoal_counts, rehearsals: 0}
-    memory: {rule: counts, pairs: false, al: 1}
+    memory: {rule: counts, pairs: false, al: 30}  # the best of nine values from 0.1 to 1,000
   agent:
   hoeffding:
     policy: {kind: hoeffding}

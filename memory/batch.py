@@ -60,15 +60,6 @@ class Batch:
         within = np.arange(lengths.sum()) - np.repeat(_bounds(lengths)[:-1], lengths)
         return self._of(self.names, lengths, self.codes[np.repeat(starts, lengths) + within])
 
-    def blur(self, lapse: float, intrusions: float, rng: np.random.Generator) -> Self:
-        """A copy in which each symbol lapses with a chance, and ``intrusions`` of the batch's own join a mean line."""
-        owners = np.repeat(np.arange(len(self)), np.diff(self.bounds))
-        kept = rng.random(len(owners)) >= lapse
-        extra = round(intrusions * len(self)) if self.names else 0
-        owners = np.concatenate([owners[kept], rng.integers(len(self) or 1, size=extra)])
-        codes = np.concatenate([self.codes[kept], rng.integers(len(self.names) or 1, size=extra, dtype=UINT32)])
-        return self._of(self.names, np.bincount(owners, minlength=len(self)), codes[owners.argsort(kind="stable")])
-
     @classmethod
     def _of(cls, names: Sequence[str], lengths: NDArray[Any], codes: NDArray[Any]) -> Self:
         batch = cls.__new__(cls)

@@ -13,6 +13,10 @@ from cogagent.experiments.settings import model_of
 class _Lenient(GenerateJsonSchema):
     ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}  # noqa: RUF012
 
+    def function_before_schema(self, schema: Any) -> dict[str, Any]:
+        """A setting that is converted first has short forms too, which its type does not show."""
+        return {"anyOf": [super().function_before_schema(schema), {}], "additionalProperties": True}
+
     def handle_invalid_for_json_schema(self, schema: Any, error_info: str) -> dict[str, Any]:
         return {}
 

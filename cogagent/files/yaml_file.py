@@ -22,6 +22,7 @@ MAX_VALUES = 500_000
 Place = tuple[Any, ...]
 """The keys and list indices that lead to a value."""
 
+_MERGE = ("<<",)
 _WORDS: dict[str, Any] = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WORDS |= {".inf": float("inf"), "+.inf": float("inf"), "-.inf": float("-inf")}
 _INTEGER = re.compile(r"[-+]?[0-9](_?[0-9]){0,99}")
@@ -82,7 +83,8 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        return self.represent_scalar("tag:yaml.org,2002:str", text, None if _scalar(text) is text else "'")
+        plain = _scalar(text) is text and text.isprintable()
+        return self.represent_scalar("tag:yaml.org,2002:str", text, None if plain else '"')
 
 
 _Dumper.add_representer(str, _Dumper.represent_text)
@@ -152,14 +154,16 @@ class _Builder:
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
                 raise self.error(event, "a key must be a word or a number")
-            key = self.value(event, place)
+            key = _MERGE if event.value == "<<" and not event.style else self.value(event, place)
             if key in entries:
                 raise self.error(event, f"'{key}' is set twice; it is also on line {self.lines[*place, key]}")
             self.lines[*place, key] = event.start_mark.line + 1
             entries[key] = self.value(next(self.events), (*place, key))
-        inherited = entries.pop("<<", [])
+        inherited = entries.pop(_MERGE, [])
         for parent in inherited if isinstance(inherited, list) else [inherited]:
             if not isinstance(parent, dict):
-                raise InputError(f"{self.name}, line {self.lines[*place, '<<']}: << takes a mapping or a list of them")
+                raise InputError(
+                    f"{self.name}, line {self.lines[*place, _MERGE]}: << takes a mapping or a list of them"
+                )
             entries = parent | entries
         return entries

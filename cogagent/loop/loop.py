@@ -121,7 +121,7 @@ class Loop:
 
     def _start_episodes(self) -> Iterator[dict[str, Any]]:
         for index in range(len(self.worlds)):
-            while index not in self._playing and self.started < self.max_episodes:
+            while index not in self._playing and self._may_start():
                 episode, self.started = self.started, self.started + 1
                 try:
                     play = self._reset(index, episode)
@@ -129,6 +129,9 @@ class Loop:
                     yield self._line(episode, 0.0, [], {"fault": str(fault)})
                 else:
                     self.policy.begin(play.context)
+
+    def _may_start(self) -> bool:
+        return self.started < self.max_episodes and self.steps + len(self._playing) < self.max_steps
 
     def _reset(self, index: int, episode: int) -> _Play:
         world, seed = self.worlds[index], self.seed + episode

@@ -44,9 +44,10 @@ class Imitator(Policy, ABC):
         cues, skills = context.working.cues(), on_offer(context)
         among = [str(skill) if skill.args else skill.verb for skill in skills]
         priors = self.rate(cues, among)
+        if context.learning:
+            return Decision(expert_choice(context), cues, priors, {"by": "the expert, who is teaching"})
         notes = self.reasons(cues, among) if context.traced else None
-        skill = expert_choice(context) if context.learning else skills[best_of(list(priors.values()), self.rng)]
-        return Decision(skill, cues, priors, notes)
+        return Decision(skills[best_of(list(priors.values()), self.rng)], cues, priors, notes)
 
     def learn(self, transitions: Sequence[Transition]) -> None:
         for transition in transitions:

@@ -1,11 +1,12 @@
 """Chooses by priming alone."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from pydantic import Field, NonNegativeInt
+from pydantic import NonNegativeInt
 
 from cogagent.memory import AssociativeMemory, Batch
 from cogagent.policies.imitator import Cues, Imitator
@@ -17,8 +18,7 @@ _CHUNK = 10_000
 class Primed(Imitator):
     """Takes the skill that working memory primes most, under ``relation``. It learns the expert's choices.
 
-    After each training episode it goes over ``rehearsals`` of its distinct lessons, drawn at random and imperfectly
-    recalled: each cue drops out with the chance ``lapse``, and ``intrusions`` cues from other lessons slip in.
+    After each training episode it goes over ``rehearsals`` of its lessons so far, drawn at random.
     """
 
     def __init__(
@@ -27,27 +27,24 @@ class Primed(Imitator):
         rng: np.random.Generator,
         relation: str = "subgoal",
         rehearsals: NonNegativeInt = 0,
-        lapse: Annotated[float, Field(ge=0, lt=1)] = 0.15,
-        intrusions: Annotated[float, Field(ge=0, le=100)] = 1.0,
     ) -> None:
         super().__init__(rng)
-        self.memory, self.relation = memory, relation
-        self.rehearsals, self.lapse, self.intrusions = rehearsals, lapse, intrusions
-        self.lessons: dict[tuple[Cues, str], None] = {}
+        self.memory, self.relation, self.rehearsals = memory, relation, rehearsals
+        self.lessons: Counter[tuple[Cues, str]] = Counter()
 
     def study(self, cues: Cues, answer: str) -> None:
         self.memory.observe((answer,), cues, self.relation)
         if self.rehearsals:
-            self.lessons[cues, answer] = None
+            self.lessons[cues, answer] += 1
 
     def review(self) -> None:
         if not self.lessons:
             return
         cues, answers = Batch(cues for cues, _ in self.lessons), Batch((answer,) for _, answer in self.lessons)
+        shares = np.array(list(self.lessons.values())) / self.lessons.total()
         for done in range(0, self.rehearsals, _CHUNK):
-            drawn = self.rng.integers(len(cues), size=min(_CHUNK, self.rehearsals - done))
-            recalled = cues.take(drawn).blur(self.lapse, self.intrusions, self.rng)
-            self.memory.observe_batch(answers.take(drawn), recalled, self.relation)
+            drawn = self.rng.choice(len(cues), min(_CHUNK, self.rehearsals - done), p=shares)
+            self.memory.observe_batch(answers.take(drawn), cues.take(drawn), self.relation)
 
     def rate(self, cues: Cues, among: Sequence[str]) -> dict[str, float]:
         return self.memory.prime(cues, among, self.relation)
@@ -61,7 +58,7 @@ class Primed(Imitator):
         return {"why": leading} if why.runner_up and leading else None
 
     def state(self) -> Mapping[str, Any]:
-        return {"lessons": list(self.lessons)}
+        return {"lessons": list(self.lessons.items())}
 
     def restore(self, state: Mapping[str, Any]) -> None:
-        self.lessons = dict.fromkeys((tuple(cues), answer) for cues, answer in state["lessons"])
+        self.lessons = Counter({(tuple(cues), answer): count for (cues, answer), count in state["lessons"]})

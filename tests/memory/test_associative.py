@@ -196,10 +196,7 @@ def test_mistakes_are_refused(call, message):
         call(taught([(["shovel"], ["sand"])]))
 
 
-def test_batches_take_and_blur():
+def test_a_batch_holds_each_lines_distinct_symbols():
     batch = Batch([["a", "b", "a"], [], {"d", "c"}])
     assert list(batch.take([2, 0, 2])) == [["c", "d"], ["a", "b"], ["c", "d"]]
     assert list(Batch.from_codes([[1, 0], [1, 1]], ["x", "y"])) == [["y", "x"], ["y"]]
-    many, rng = batch.take([0] * 2000), np.random.default_rng(0)
-    assert np.mean(["a" in line for line in many.blur(0.25, 0, rng)]) == pytest.approx(0.75, abs=0.03)
-    assert np.mean(["c" in line for line in many.blur(0, 1, rng)]) == pytest.approx(1 - math.exp(-1 / 4), abs=0.03)

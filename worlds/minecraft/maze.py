@@ -1,14 +1,15 @@
 """The priming paper's maze: reach the gold block by choosing among five subgoals."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, validate_call
 
 from cogagent.errors import CogagentError, InputError, suggest
-from cogagent.skills import Body, Skill
-from cogagent.skills.minecraft import SUBGOALS, Player, heading_to
+from cogagent.skills import Body, Skill, Verb
+from cogagent.skills.minecraft import SUBGOALS, VERBS, Player, heading_to
 from cogagent.skills.view import CUES, View
 from cogagent.worlds import Metric, Observation, Outcome, World
 from cogagent.worlds.minecraft.course import SECTIONS, Course, make_course
@@ -43,6 +44,7 @@ class MazeWorld(World):
         "damage": Metric("health lost in a course, of 20", low=0, high=FULL_HEALTH),
     }
     skills = SUBGOALS
+    verbs: Mapping[str, Verb] = VERBS
     cues = CUES
     privileges = frozenset({"expert"})
 
@@ -61,6 +63,7 @@ class MazeWorld(World):
         self.course = make_course(seed, self.sections, self.width, self.kinds)
         self.body = self.enter(self.course)
         self.player = Player(self.body)
+        self.player.verbs.update(self.verbs)
         self.start = self.body.position
         self.shift = [here - there for here, there in zip(self.start, self.course.start, strict=True)]
         x, y, z = (there + shift for there, shift in zip(self.course.goal, self.shift, strict=True))

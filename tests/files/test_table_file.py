@@ -1,0 +1,54 @@
+import pytest
+
+from cogagent.errors import InputError
+from cogagent.files.table_file import read_table, read_written, write_table
+
+CLEAN = "cue,item,size\nsand,shovel,1.5\nlog,axe,2\n"
+
+
+def read(tmp_path, text):
+    (tmp_path / "t.csv").write_bytes(text.encode())
+    rows = read_table(tmp_path / "t.csv", ["cue", "item"])
+    return [(row.cells["cue"], row.cells["item"], row.number("size")) for row in rows]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , ").replace("cue", "CUE"),
+        "My pairs, second try\n,,\n" + CLEAN.replace("\n", ",,\n,,\n\n"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        '"","item","cue","size"\n"1","shovel","sand",1.5\n"2","axe","log",2',
+        CLEAN.replace("log", "cue,item,size\nlog"),
+    ],
+)
+def test_files_as_people_save_them_read_alike(tmp_path, text):
+    assert read(tmp_path, text) == [("sand", "shovel", 1.5), ("log", "axe", 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "the file is empty"),
+        (CLEAN.replace("item", "items"), "line 1: the header has no column 'item'; did you mean 'items'"),
+        (CLEAN.replace("size", "Cue"), "line 1: the column 'cue' is there twice"),
+        (CLEAN.replace("1.5", "1,5"), "line 2: more cells than the header's 3"),
+        (CLEAN.replace("1.5", '"1,500"'), "line 2: size is '1,500', which could be 1500 or 1.500"),
+        (CLEAN.replace("2", "nan"), "line 3: size is 'nan', which is not a number"),
+        (CLEAN.replace("sand", '"sand'), "line 2: a quote is out of place or not closed"),
+    ],
+)
+def test_what_is_unclear_is_refused_by_line(tmp_path, text, message):
+    with pytest.raises(InputError, match=f"t.csv.*{message}"):
+        read(tmp_path, text)
+
+
+def test_written_text_is_no_formula_and_reads_back(tmp_path):
+    rows = [{"a": "=1+1", "b": -2, "c": "007"}, {"a": "@x", "b": 0.5, "c": None}]
+    write_table(tmp_path / "t.csv", rows)
+    assert (tmp_path / "t.csv").read_text() == "a,b,c\n'=1+1,-2,007\n'@x,0.5,\n"
+    assert read_written(tmp_path / "t.csv") == rows
