@@ -14,6 +14,7 @@ from typing import Any
 import pyactr
 import pyactup
 import pyibl
+from timing import print_table
 
 import cogagent
 from cogagent.experiments.config import Config
@@ -49,7 +50,7 @@ def our_count(length: int, participants: int) -> Callable[[], object]:
 
 
 def pyactr_count(length: int) -> Callable[[], object]:
-    model = pyactr.ACTRModel()
+    model = pyactr.ACTRModel(subsymbolic=True, baselevel_learning=False, latency_factor=0.05)
     pyactr.chunktype("number", "number, next")
     pyactr.chunktype("count", "start, end, current")
     for number in range(length + 1):
@@ -75,7 +76,7 @@ def pyactr_count(length: int) -> Callable[[], object]:
 
 def firings() -> list[tuple[str, float, float]]:
     rows = []
-    for length, participants in ((10, 1000), (10, 1), (100, 1), (1000, 1)):
+    for length, participants in ((10, 1000), (100, 100), (100, 1), (1000, 1)):
         ours = seconds(lambda: our_count(length, participants), repeats=7) / participants  # noqa: B023
         theirs = seconds(lambda: pyactr_count(length), repeats=1 if length > 100 else 3)  # noqa: B023
         label = f"a firing, counting to {length:,}, {participants:,} participant{'s' * (participants > 1)}"
@@ -116,8 +117,8 @@ def choices() -> list[tuple[str, float, float]]:
     return [("a choice, of 400 between two gambles (PyIBL)", ours, theirs)]
 
 
-def paired() -> None:
-    print(f"\n{'actr-paired':24}{'CPU s in cells':>16}{'with files and report':>24}")
+def paired() -> list[tuple[str, float, float]]:
+    rows = []
     for participants, blocks in ((1000, 8), (4000, 8), (1000, 32)):
         overrides = {"study.participants": participants, "world.blocks": blocks}
         overrides |= {f"study.measures.{name}.human": None for name in ("latency", "accuracy") if blocks != 8}
@@ -125,16 +126,17 @@ def paired() -> None:
             start = time.process_time()
             result = cogagent.run("actr-paired", overrides, out=Path(folder), workers=1, progress=False)
             whole = time.process_time() - start
-        print(f"{f'{participants:,} × {20 * blocks} trials':24}{result.summary['cpu_seconds']:16.2f}{whole:24.2f}")
+        rows.append((f"{participants:,} × {20 * blocks}", result.summary["cpu_seconds"], whole))
+    return rows
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
     DeclarativeMemory.warm_up()
-    print(f"{'CPU time of':66}{'ours, µs':>10}{'peer, µs':>12}{'ratio':>8}")
-    for label, ours, theirs in (*firings(), *retrievals(), *choices()):
-        print(f"{label:66}{ours * 1e6:10,.1f}{theirs * 1e6:12,.0f}{theirs / ours:8,.0f}")
-    paired()
+    timed = (*firings(), *retrievals(), *choices())
+    rows = [(label, ours * 1e6, f"{theirs * 1e6:,.0f}", f"{theirs / ours:.0f}×") for label, ours, theirs in timed]
+    print_table("CPU microseconds", ("Job (peer)", "cogagent", "Peer", "Ratio"), rows)
+    print_table("actr-paired, CPU seconds", ("Participants × trials", "Simulation", "With files and report"), paired())
 
 
 if __name__ == "__main__":

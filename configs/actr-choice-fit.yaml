@@ -1,10 +1,11 @@
 about: >-
-  actr-choice with its noise, learning rate and starting utility fitted to the data of Friedman et al. (1964).
+  actr-choice with its noise, learning rate and starting utility fitted. Human data from Friedman et al. (1964), as
+  the ACT-R tutorial gives them.
 study:
   kind: fit
-  free: {egs: [0.2, 0.6], alpha: [0.02, 0.5], iu: [-1, 1]}
+  free: {egs: [0.2, 0.6], alpha: [0.02, 0.5], iu: [0, 1]}
   sample: 1000
-  evaluations: 30
+  evaluations: 36
   participants: 5000
   measures:
     heads:

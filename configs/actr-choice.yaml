@@ -1,6 +1,6 @@
 about: >-
-  Guess a coin that comes up heads nine times in ten: utility learning gives probability matching.
-  Human data from Friedman et al. (1964), as the ACT-R tutorial gives them.
+  Guess a coin that comes up heads nine times in ten. Utility learning gives probability matching. Human data from
+  Friedman et al. (1964), as the ACT-R tutorial gives them.
 study:
   kind: participants
   participants: 2000

@@ -1,5 +1,6 @@
 about: >-
-  actr-fan with its latency factor, latency exponent and key press time fitted to the data of Anderson (1974).
+  actr-fan with its latency factor, latency exponent and key press time fitted. Human data from Anderson (1974), as
+  the ACT-R tutorial gives them.
 study:
   kind: fit
   free: {lf: [0.1, 1.5], le: [0.5, 6], press-time: [0.1, 0.7]}

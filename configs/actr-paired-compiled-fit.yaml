@@ -1,5 +1,6 @@
 about: >-
-  actr-paired-compiled with its threshold, latency factor and noise fitted to the data of Anderson (1981).
+  actr-paired-compiled with its threshold, latency factor and noise fitted. Human data from Anderson (1981), as the
+  ACT-R tutorial gives them.
 study:
   kind: fit
   free: {rt: [-2.3, -1.3], lf: [0.2, 0.6], ans: [0.2, 0.8]}

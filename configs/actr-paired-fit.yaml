@@ -1,6 +1,6 @@
 about: >-
-  actr-paired with one change, and three parameters fitted to the data of Anderson (1981): the model rehearses each
-  pair once after it has studied it, by retrieving it.
+  actr-paired with rehearsal, and its threshold, latency factor and noise fitted. After studying a pair, the model
+  tries once to retrieve it. Human data from Anderson (1981), as the ACT-R tutorial gives them.
 study:
   kind: fit
   free: {rt: [-2, -0.8], lf: [0.3, 1], ans: [0.2, 0.7]}

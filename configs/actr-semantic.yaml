@@ -1,4 +1,5 @@
-about: Is a canary a bird, an animal, a fish? Follow category links in memory until one matches or none is left.
+about: >-
+  Follow category links in memory to decide whether a canary is a bird, an animal or a fish.
 study:
   kind: participants
   participants: 1

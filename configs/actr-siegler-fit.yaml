@@ -1,6 +1,7 @@
 about: >-
-  actr-siegler with two changes, and three parameters fitted to the data of Siegler and Shrager (1984): numbers are
-  alike by their ratio, and a child who recalls nothing either gives up or says the number after the second addend.
+  actr-siegler with ratio similarity and guessing, and three parameters fitted. A child who recalls nothing either
+  gives up or says the number after the second addend. Human data from Siegler and Shrager (1984), as the ACT-R
+  tutorial gives them.
 study:
   kind: fit
   free: {rt: [-1, 0.5], ans: [0.1, 1], mp: [1, 10]}

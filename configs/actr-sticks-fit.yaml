@@ -1,7 +1,7 @@
 about: >-
-  The building sticks task, with the strategy retrieved from memory instead of chosen by utility. A strategy is more
-  active the more it has been used and has worked, and the better it suits the look of the problem.
-  Three parameters are fitted to the data of Lovett and Anderson (1996).
+  The sticks task with the strategy retrieved from memory, and three parameters fitted. A strategy is more active the
+  more it has been used and has worked, and the better it suits the look of the problem. Human data from Lovett and
+  Anderson (1996), as the ACT-R tutorial gives them.
 study:
   kind: fit
   free: {ans: [0.05, 1], mp: [0.5, 10], bias: [-0.1, 0.1]}

@@ -1,6 +1,7 @@
 about: >-
-  actr-zbrodoff with one change, and three parameters fitted to the control group of Zbrodoff (1995): in counting, the
-  model does not say the letter that it starts from, and answers while it says the last number.
+  actr-zbrodoff with brisker counting, and three parameters fitted. The model does not say the letter that it starts
+  from, and answers while it says the last number. Human data from the control group of Zbrodoff (1995), as the ACT-R
+  tutorial gives them.
 study:
   kind: fit
   free: {rt: [0.3, 1.3], speech-time: [0.2, 0.7], press-time: [0.2, 0.45]}

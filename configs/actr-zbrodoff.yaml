@@ -1,5 +1,5 @@
 about: >-
-  Alphabet arithmetic (is a + 2 = c?): counting gives way to recall with practice.
+  Alphabet arithmetic, in which counting gives way to recall with practice. The model judges sums such as a + 2 = c.
   Human data from the control group of Zbrodoff (1995), as the ACT-R tutorial gives them.
 study:
   kind: participants

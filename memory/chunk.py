@@ -21,9 +21,11 @@ class Chunk(frozenset[Any]):
     slots: dict[str, Value]
 
     def __new__(cls, slots: Mapping[str, Value]) -> Self:
-        filled = {slot: value for slot, value in dict(slots).items() if value is not None}
+        filled = dict(slots)
+        if None in filled.values():
+            filled = {slot: value for slot, value in filled.items() if value is not None}
         try:
-            chunk = super().__new__(cls, filled.items())
+            chunk = frozenset.__new__(cls, filled.items())
         except TypeError as error:
             raise InputError(f"a slot holds text, a number or another hashable value: {error}") from error
         chunk.slots = filled
@@ -76,25 +78,36 @@ class Test(NamedTuple):
     value: Value
 
 
-class Request(NamedTuple):
-    """What to retrieve. ``recent`` asks for chunks that were (True) or were not (False) lately retrieved.
+Shape = tuple[tuple[str, str], ...]
+"""A request's slots and comparisons, without its values."""
 
-    "reset" instead removes all marks of recent retrieval.
+
+class Request(NamedTuple):
+    """What to retrieve: a value for each place of the ``shape``.
+
+    ``recent`` asks for chunks that were (True) or were not (False) lately retrieved, or removes all such marks.
     """
 
-    tests: tuple[Test, ...] = ()
+    shape: Shape = ()
+    values: tuple[Value, ...] = ()
     recent: Recent = None
+
+    @property
+    def tests(self) -> list[Test]:
+        return [Test(*place, value) for place, value in zip(self.shape, self.values, strict=True)]
 
     @classmethod
     def of(
         cls, slots: Mapping[str, Value], where: Iterable[tuple[str, str, Value]] = (), recent: Recent = None
     ) -> Self:
         """A request for some slots' values, and any further ``(slot, comparison, value)`` tests."""
-        tests = (*(Test(slot, "=", value) for slot, value in dict(slots).items()), *map(Test._make, where))
-        for test in tests:
-            if test.comparison not in COMPARISONS:
-                raise InputError(f"unknown comparison '{test.comparison}': {suggest(test.comparison, COMPARISONS)}")
-        return cls(tests, recent)
+        shape, values = [(slot, "=") for slot in slots.keys()], [slots[slot] for slot in slots.keys()]  # noqa: SIM118
+        for slot, comparison, value in where:
+            if comparison not in COMPARISONS:
+                raise InputError(f"unknown comparison '{comparison}': {suggest(comparison, COMPARISONS)}")
+            shape.append((slot, comparison))
+            values.append(value)
+        return cls(tuple(shape), tuple(values), recent)
 
     def __str__(self) -> str:
         parts = [

@@ -1,6 +1,5 @@
 """ACT-R's declarative memory: chunks that compete for retrieval by activation."""
 
-import copy
 import json
 import secrets
 from array import array
@@ -26,6 +25,8 @@ FORMAT = "cogagent-declarative-1"
 Slots = Mapping[str, Value] | Chunk
 Sources = Mapping[Value, float]
 """Each source of spreading activation, with its weight W_j."""
+_Result = tuple[Chunk | None, float, float]
+_SETTLED_KEPT = 100_000
 
 
 class Retrieval(NamedTuple):
@@ -90,6 +91,8 @@ class DeclarativeMemory:
         self._keeps_times = keep > 0
         self._rt, self._lf, self._le = given.rt, given.lf, given.le
         self._marks: dict[Chunk, float] = {}
+        self._settled: dict[Request, _Result] | None = None if given.bll or given.ans or given.pas else {}
+        """Without noise or decay, a plain request has the same result until the contents change."""
         self.draws = 0
         """The number of the next request. With the seed, it decides that request's noise."""
 
@@ -106,7 +109,11 @@ class DeclarativeMemory:
             raise InputError(f"a reference needs a finite time, not {time}")
         history = self._history
         number = self._index.numbers.get(chunk)
+        if self._settled is not None and (number is None or base is not None):
+            self._settled = {}
         if number is None:
+            if self._index.shared:
+                self._index = self._index.copy()
             number = self._index.add(chunk)
             history.extend((time, 0.0, nan, -1.0))
         row = number * FIELDS
@@ -185,14 +192,24 @@ class DeclarativeMemory:
         value = self._consensus(slot, values, shares) if activation >= self._rt else None
         return Blend(value, activation, self._latency(activation), dict(zip(chunks, shares, strict=True)))
 
-    def compete(self, request: Request, time: float, sources: Sources) -> tuple[Chunk | None, float, float]:
+    def compete(self, request: Request, time: float, sources: Sources) -> _Result:
         """What ``retrieve`` gives, without the mark: for a caller that may yet abandon the retrieval."""
-        numbers, context = self._context(request, time, sources)
+        settled = self._settled
+        if sources or request.recent is not None:
+            settled = None
+            numbers, context = self._context(request, time, sources)
+        elif settled and (known := settled.get(request)):
+            return known
+        else:
+            numbers, context = self._index.match(request)
         winner, activation = kernels.strongest(
             numbers, context, self._history, self._references, self._settings, float(time), self.draws
         )
         self.draws += 1
-        return self._index.chunks[winner] if activation >= self._rt else None, activation, self._latency(activation)
+        result = self._index.chunks[winner] if activation >= self._rt else None, activation, self._latency(activation)
+        if settled is not None and len(settled) < _SETTLED_KEPT:
+            settled[request] = result
+        return result
 
     def mark(self, chunk: Chunk, time: float) -> None:
         """Mark a chunk as recently retrieved. With no mark to spare, the oldest one moves."""
@@ -204,8 +221,12 @@ class DeclarativeMemory:
 
     def copy(self, seed: int | None = None) -> Self:
         """An independent memory with the same contents, and its own noise if given a seed."""
-        twin = copy.copy(self)
-        twin._index, twin._marks, twin._settings = self._index.copy(), self._marks.copy(), self._settings.copy()
+        twin = object.__new__(type(self))
+        twin.parameters, twin.associations, twin.relation = self.parameters, self.associations, self.relation
+        twin._index, twin._settled, twin.draws = self._index, self._settled, self.draws
+        twin._keeps_times, twin._rt, twin._lf, twin._le = self._keeps_times, self._rt, self._lf, self._le
+        self._index.shared = True
+        twin._marks, twin._settings = self._marks.copy(), self._settings.copy()
         twin._history, twin._references = self._history[:], self._references[:]
         if seed is not None:
             twin._settings[SEED] = seed % 2**53
@@ -231,6 +252,7 @@ class DeclarativeMemory:
         references = array("d", state["references"])
         _check_links(history, references, len(index.chunks), self._keeps_times)
         self._index, self._history, self._references = index, history, references
+        self._settled = None if self._settled is None else {}
         self._marks = {index.chunks[number]: float(time) for number, time in state["marks"]}
         self._settings[SEED], self.draws = int(state["seed"]), int(state["draws"])
 
@@ -281,7 +303,7 @@ class DeclarativeMemory:
         links[link] = len(references) - 2
 
     def _candidates(self, request: Request, time: float) -> tuple[Array, Array | None]:
-        numbers, mismatch = self._index.match(request.tests)
+        numbers, mismatch = self._index.match(request)
         if request.recent is None or request.recent == "reset":
             return numbers, mismatch
         since = time - self.parameters.declarative_finst_span

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cogagent.errors import InputError
-from cogagent.memory.chunk import COMPARISONS, Chunk, Test, Value
+from cogagent.memory.chunk import COMPARISONS, Chunk, Request, Shape, Test, Value
 from cogagent.memory.declarative_kernels import Array
 
 Similarity = Callable[[Value, Value], float | None] | Mapping[tuple[Value, Value], float]
@@ -16,7 +16,8 @@ Similarity = Callable[[Value, Value], float | None] | Mapping[tuple[Value, Value
 Similarities = Similarity | Mapping[str, Similarity]
 """One similarity for all slots, or one for each named slot."""
 
-_CACHED = 4096
+_Postings = dict[tuple[Value, ...], Array]
+_PENALTIES_KEPT = 1_000_000
 _NOTHING = array("q")
 
 
@@ -34,15 +35,14 @@ class _Lookup(dict[Any, Any]):
 
 
 class Matcher:
-    """Turns a request's tests into a look-up and penalties. It holds no chunks, so copies of a memory share it."""
+    """Says how well a value meets a test. It holds no chunks, so copies of a memory share it."""
 
     def __init__(self, mp: float | None, ms: float, md: float, similarities: Similarities | None) -> None:
         self._mp, self._ms, self._md = mp, ms, md
         self._similarities: Any = similarities
         self._by_slot = isinstance(similarities, Mapping) and all(isinstance(key, str) for key in similarities)
-        self._penalties = _Lookup(lambda test: _Lookup(lambda value: self._penalty(test, value)), limit=256)
-        self.plans = _Lookup(self._plan, limit=_CACHED)
-        """For some tests: the slots to look up, their values, and for each other test its slot and penalties."""
+        self.penalties = _Lookup(lambda test: _Lookup(lambda value: self._penalty(test, value)), limit=256)
+        """For each test, what each value of its slot adds to a chunk's activation."""
 
     def similarity(self, slot: str, wanted: Value, value: Value) -> float:
         if wanted == value:
@@ -57,10 +57,12 @@ class Matcher:
             )
         return self._md if found is None else found
 
-    def _plan(self, tests: tuple[Test, ...]) -> tuple[Any, ...]:
-        exact = [test for test in tests if test.comparison in ("=", "==") and not self._is_partial(test)]
-        others = tuple((test.slot, self._penalties[test]) for test in tests if test not in exact)
-        return tuple(test.slot for test in exact), tuple(test.value for test in exact), others
+    def is_exact(self, test: Test) -> bool:
+        """Whether a test is met by one value alone, so that an index can answer it."""
+        return test.comparison in ("=", "==") and not self._is_partial(test)
+
+    def always_exact(self, shape: Shape) -> bool:
+        return all(self.is_exact(Test(slot, comparison, "any value")) for slot, comparison in shape)
 
     def _is_partial(self, test: Test) -> bool:
         return self._mp is not None and test.comparison in ("=", "!=") and test.value is not None
@@ -81,18 +83,21 @@ class ChunkIndex:
         self.matcher = matcher
         self.chunks: list[Chunk] = []
         self.numbers: dict[Chunk, int] = {}
-        self._by_slots: dict[tuple[str, ...], dict[tuple[Value, ...], Array]] = {}
+        self.shared = False
+        """Whether several memories hold this index. One that gains a chunk must then take a copy first."""
+        self._by_slots: dict[tuple[str, ...], _Postings] = {}
+        self._by_shape: dict[Shape, _Postings] = {}
+        self._columns: dict[str, tuple[Array, dict[Value, int]]] = {}
         self._holders: dict[Value, Array] = {}
         self._held = 0
-        self._scored: dict[tuple[Test, ...], tuple[Array, Array]] = {}
+        self._scored: dict[Request, tuple[Array, Array]] = {}
 
     def add(self, chunk: Chunk) -> int:
         number = self.numbers[chunk] = len(self.chunks)
         self.chunks.append(chunk)
         for slots, index in self._by_slots.items():
             _file(index, tuple(map(chunk.slots.get, slots)), number)
-        if self._scored:
-            self._scored = {}
+        self._scored.clear()
         return number
 
     def copy(self) -> "ChunkIndex":
@@ -100,23 +105,19 @@ class ChunkIndex:
         twin.chunks, twin.numbers = self.chunks.copy(), self.numbers.copy()
         return twin
 
-    def match(self, tests: tuple[Test, ...]) -> tuple[Array, Array | None]:
+    def match(self, request: Request) -> tuple[Array, Array | None]:
         """The numbers of the candidates, ascending, and their mismatch penalties if there can be any."""
-        slots, values, others = self.matcher.plans[tests]
-        if others and tests in self._scored:
-            return self._scored[tests]
-        index = self._by_slots.get(slots)
-        if index is None:
-            index = self._by_slots[slots] = {}
-            for number, chunk in enumerate(self.chunks):
-                _file(index, tuple(map(chunk.slots.get, slots)), number)
-        candidates = index.get(values, _NOTHING)
-        if not others:
-            return candidates, None
-        if len(self._scored) * len(self.chunks) > _CACHED * 256:
-            self._scored = {}
-        self._scored[tests] = scored = self._score(candidates, others)
-        return scored
+        index = self._by_shape.get(request.shape)
+        if index is not None:
+            return index.get(request.values, _NOTHING), None
+        if request not in self._scored:
+            if self.matcher.always_exact(request.shape):
+                self._by_shape[request.shape] = self._postings(tuple(slot for slot, _ in request.shape))
+                return self.match(request)
+            if len(self._scored) * (len(self.chunks) + 100) > _PENALTIES_KEPT:
+                self._scored.clear()
+            self._scored[request] = self._score(request.tests)
+        return self._scored[request]
 
     def holders(self, symbol: Value) -> Array:
         """The number of each chunk that holds a symbol, once for each slot that does."""
@@ -126,13 +127,34 @@ class ChunkIndex:
         self._held = len(self.chunks)
         return self._holders.get(symbol, _NOTHING)
 
-    def _score(self, candidates: Array, others: tuple[tuple[str, _Lookup], ...]) -> tuple[Array, Array]:
-        contents = [self.chunks[number].slots for number in candidates]
-        total = np.zeros(len(contents))
-        for slot, penalties in others:
-            total += [penalties[slots.get(slot)] for slots in contents]
+    def _postings(self, slots: tuple[str, ...]) -> _Postings:
+        if slots not in self._by_slots:
+            index = self._by_slots[slots] = {}
+            for number, chunk in enumerate(self.chunks):
+                _file(index, tuple(map(chunk.slots.get, slots)), number)
+        return self._by_slots[slots]
+
+    def _score(self, tests: list[Test]) -> tuple[Array, Array]:
+        exact = [test for test in tests if self.matcher.is_exact(test)]
+        index = self._postings(tuple(test.slot for test in exact))
+        numbers = np.array(index.get(tuple(test.value for test in exact), _NOTHING))
+        total = np.zeros(len(numbers))
+        for test in tests:
+            if test not in exact:
+                total += self._penalties(test, numbers)
         possible = total > -inf
-        return array("q", np.asarray(candidates)[possible].tobytes()), total[possible]
+        return array("q", numbers[possible].tobytes()), total[possible]
+
+    def _penalties(self, test: Test, numbers: Array) -> Array:
+        """A penalty is worked out for one chunk of each distinct value, and spread to the others by its code."""
+        column, codes = self._columns.setdefault(test.slot, (array("q"), {}))
+        for chunk in self.chunks[len(column) :]:
+            column.append(codes.setdefault(chunk.slots.get(test.slot), len(codes)))
+        own, example = np.asarray(column)[numbers], np.full(len(codes), -1)
+        example[own] = numbers
+        present, table, penalties = example >= 0, np.empty(len(codes)), self.matcher.penalties[test]
+        table[present] = [penalties[self.chunks[number].slots.get(test.slot)] for number in example[present].tolist()]
+        return table[own]
 
 
 def _file(index: dict[Any, Array], key: Any, number: int) -> None:

@@ -20,31 +20,35 @@ Array = Any
 """A numpy array or an ``array.array``, which is cheaper to append to."""
 
 
-@njit(cache=True)
-def _base_level(chunk: int, history: Array, references: Array, settings: Array, now: float) -> float:
-    """ln of the sum of age^-d over the newest references, with Petrov's (2006) integral for the rest."""
-    row = chunk * FIELDS
-    decay, count = settings[DECAY], history[row + COUNT]
-    if not math.isnan(history[row + FIXED]):
-        return float(history[row + FIXED])
-    if math.isnan(decay):
-        return float(settings[CONSTANT])
-    kept = int(min(count, settings[KEEP]))
-    total, age, place = 0.0, 0.0, int(history[row + NEWEST])
+_inlined = njit(inline="always", error_model="numpy")
+
+
+@_inlined
+def _fade(age: float, decay: float) -> float:
+    return float(1 / math.sqrt(age) if decay == 0.5 else age**-decay)
+
+
+@_inlined
+def _strength(row: int, history: Array, references: Array, decay: float, keep: float, now: float) -> float:
+    """The sum of age^-d over the newest references, with Petrov's (2006) integral for the rest."""
+    count = history[row + COUNT]
+    kept = int(min(count, keep))
+    total, age, fade, place = 0.0, 0.0, 0.0, int(history[row + NEWEST])
     for _ in range(kept):
         age = max(now - references[place], YOUNGEST)
-        total += 1 / math.sqrt(age) if decay == 0.5 else age**-decay
+        fade = _fade(age, decay)
+        total += fade
         place = int(references[place + 1])
     if count > kept:
         life = max(now - history[row + CREATED], YOUNGEST)
-        if life - age > 1e-9:
-            total += (count - kept) * (life ** (1 - decay) - age ** (1 - decay)) / ((1 - decay) * (life - age))
-        else:
-            total += (count - kept) * life**-decay
-    return float(settings[CONSTANT] + math.log(total))
+        mean = _fade(life, decay)
+        if life - age > 1e-6:
+            mean = (life * mean - age * fade) / ((1 - decay) * (life - age))
+        total += (count - kept) * mean
+    return total
 
 
-@njit(cache=True)
+@_inlined
 def _mix(state: np.uint64) -> np.uint64:
     """One step of SplitMix64."""
     state += np.uint64(0x9E3779B97F4A7C15)
@@ -53,47 +57,59 @@ def _mix(state: np.uint64) -> np.uint64:
     return state ^ (state >> np.uint64(31))
 
 
-@njit(cache=True)
-def _logistic(seed: float, draw: int, chunk: int) -> float:
+@_inlined
+def _odds(seed: float, draw: int, chunk: int) -> float:
+    """Its log is logistic noise. It depends on the arguments alone, so a trace can show it without drawing it."""
     bits = _mix(_mix(_mix(np.uint64(seed)) + np.uint64(draw)) + np.uint64(chunk))
-    uniform = (float(bits >> np.uint64(12)) + 0.5) / 2.0**52
-    return math.log(uniform / (1 - uniform))
+    uniform = (float(np.int64(bits >> np.uint64(12))) + 0.5) / 2.0**52
+    return uniform / (1 - uniform)
 
 
-@njit(cache=True)
-def _noise(chunk: int, settings: Array, draw: int) -> float:
-    """A function of the seed, the request's number and the chunk, so a trace can show it again without drawing."""
-    noise = 0.0
-    if settings[NOISE]:
-        noise += settings[NOISE] * _logistic(settings[SEED], draw + 1, chunk)
-    if settings[PERMANENT_NOISE]:
-        noise += settings[PERMANENT_NOISE] * _logistic(settings[SEED], 0, chunk)
-    return noise
+@_inlined
+def _parts(
+    chunk: int, history: Array, references: Array, settings: Array, now: float, draw: int
+) -> tuple[float, float, float, float]:
+    """(c, s, o, p), from which the base level is c + ln s, and the noise is ans * ln o + pas * ln p."""
+    constant, strength = history[chunk * FIELDS + FIXED], 1.0
+    if math.isnan(constant):
+        constant = settings[CONSTANT]
+        if not math.isnan(settings[DECAY]):
+            strength = _strength(chunk * FIELDS, history, references, settings[DECAY], settings[KEEP], now)
+    odds = _odds(settings[SEED], draw + 1, chunk) if settings[NOISE] else 1.0
+    return constant, strength, odds, _odds(settings[SEED], 0, chunk) if settings[PERMANENT_NOISE] else 1.0
 
 
-@njit(cache=True)
+@_inlined
+def _log_at_most(number: float) -> float:
+    """Within 0.06 above the natural log, read from the float's bits at a fraction of the log's cost."""
+    return float((np.float64(number).view(np.int64) / 2.0**52 - 1023 + 0.0861) * math.log(2))
+
+
+@njit(cache=True, error_model="numpy")
 def strongest(
     chunks: Array, context: Array | None, history: Array, references: Array, settings: Array, now: float, draw: int
 ) -> tuple[int, float]:
     """The most active chunk (the oldest in a tie, -1 if none) and its activation. ``context`` adds to each."""
-    winner, highest = -1, -np.inf
+    winner, highest, ans, pas = -1, -np.inf, settings[NOISE], settings[PERMANENT_NOISE]
     for place in range(len(chunks)):
-        chunk = chunks[place]
-        activation = _base_level(chunk, history, references, settings, now) + _noise(chunk, settings, draw)
+        constant, strength, odds, lasting = _parts(chunks[place], history, references, settings, now, draw)
         if context is not None:
-            activation += context[place]
-        if activation > highest:
-            winner, highest = chunk, activation
+            constant += context[place]
+        if constant + _log_at_most(strength) + ans * _log_at_most(odds) + pas * _log_at_most(lasting) > highest:
+            activation = constant + math.log(strength) + (ans * math.log(odds) + pas * math.log(lasting))
+            if activation > highest:
+                winner, highest = chunks[place], activation
     return winner, highest
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def base_and_noise(chunks: Array, history: Array, references: Array, settings: Array, now: float, draw: int) -> Array:
     """Two rows: each chunk's base level, and its noise."""
     terms = np.empty((2, len(chunks)))
     for place in range(len(chunks)):
-        terms[0, place] = _base_level(chunks[place], history, references, settings, now)
-        terms[1, place] = _noise(chunks[place], settings, draw)
+        constant, strength, odds, lasting = _parts(chunks[place], history, references, settings, now, draw)
+        terms[0, place] = constant + math.log(strength)
+        terms[1, place] = settings[NOISE] * math.log(odds) + settings[PERMANENT_NOISE] * math.log(lasting)
     return terms
 
 

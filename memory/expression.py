@@ -4,6 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from cogagent.errors import InputError, suggest
@@ -108,6 +109,11 @@ def evaluate(term: Term, bindings: Mapping[str, Value]) -> Value:
     except (ArithmeticError, ValueError) as error:
         raise InputError(f"cannot work out {term} from {' and '.join(map(spell, args))}: {error}") from error
     return result
+
+
+def evaluator(term: Term) -> Callable[[Mapping[str, Value]], Value]:
+    """``evaluate`` for one term that is needed often."""
+    return operator.itemgetter(term.name) if type(term) is Variable else partial(evaluate, term)
 
 
 def variables(term: Term) -> Iterator[str]:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from cogagent.errors import InputError
-from cogagent.memory.chunk import Request, Test, Value, is_number
+from cogagent.memory.chunk import Request, Value, is_number
 from cogagent.memory.declarative import DeclarativeMemory
 from cogagent.memory.declarative_index import Similarities
 
@@ -83,7 +83,7 @@ class InstanceAgent:
         self._chosen = None
 
     def _value(self, option: Value, context: Mapping[str, Value]) -> float:
-        request = Request((Test(_OPTION, "==", option), *(Test(slot, "=", value) for slot, value in context.items())))
+        request = Request.of(context, [(_OPTION, "==", option)])
         value = self.memory.blend(_OUTCOME, request, self.time + 1).value
         if value is not None:
             return float(value)

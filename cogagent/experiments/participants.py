@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from cogagent.errors import SettingError, suggest
 from cogagent.experiments.cell import Cell
 from cogagent.experiments.comparison import Compared, compare, fit_rows, scores, tidy, within
 from cogagent.experiments.condition import Condition
-from cogagent.experiments.episodes import open_worlds
+from cogagent.experiments.episodes import check_policy, open_worlds
 from cogagent.experiments.human import HumanData, People
 from cogagent.experiments.measures import Measure, Tally
 from cogagent.experiments.study import Conclusion, Estimate, Study, estimate
@@ -44,7 +43,7 @@ def simulate(condition: Condition, seed: int, count: int, observer: Observer | N
 
 
 class Participants(Study):
-    """Runs ``participants`` sessions for each seed. ``measures`` are compared with their ``human`` values or ``data``."""
+    """Runs ``participants`` for each seed. ``measures`` are compared with their ``human`` values, or with ``data``."""
 
     each: str | None = None
     """The column of the human data whose levels are treated apart."""
@@ -151,10 +150,8 @@ class Participants(Study):
         for line in (line for cell in cells for line in cell.read("episodes")):
             number = condition.seeds.index(line["seed"]) * self.participants + line["episode"] + 1
             group = {f"human_{name}" if name == "participant" else name: level for name, level in line["group"].items()}
-            columns = {name: repeat(level) for name, level in {**group, "participant": number}.items()} | line["trials"]
-            trials += (
-                [dict(zip(columns, values, strict=True)) for values in zip(*columns.values())] if line["trials"] else []
-            )
+            names, labels = (*group, "participant", *line["trials"]), (*group.values(), number)
+            trials += [dict(zip(names, labels + row)) for row in zip(*line["trials"].values())]  # noqa: B905
         events = [event for row in cells[0].read("trace") for event in row["notes"].get("events", ())]
         files = {"trials.csv": trials, "trace.txt": "".join(f"{event}\n" for event in events)}
         return {name: content for name, content in files.items() if content}
@@ -162,11 +159,7 @@ class Participants(Study):
 
 def policy_findings(condition: Condition, world: Experiment) -> list[SettingError]:
     """What the policy finds wrong with itself in this world, placed under ``policy``."""
-    policy = condition.policy.build(memory=condition.memory.build(), rng=np.random.default_rng(0))
-    try:
-        return [SettingError(str(finding), ("policy", *finding.at)) for finding in policy.check(world)]
-    except SettingError as error:
-        raise SettingError(str(error), ("policy", *error.at)) from error
+    return check_policy(condition.policy.build(memory=condition.memory.build(), rng=np.random.default_rng(0)), world)
 
 
 def _scores(groups: Sequence[tuple[Any, list[Compared]]]) -> dict[str, float]:

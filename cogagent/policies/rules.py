@@ -51,6 +51,10 @@ class _Play:
     minds: int = 1
     firings: int = 0
     """Those of the engines that a fresh start has replaced."""
+    fixed: bool = False
+    """Whether the screen lasts its time whatever the response, so that the engine may run on past one."""
+    held: Act | None = None
+    """The next response, which it came to in running on."""
     reported: int = 0
     """How many of the trace's events have gone into decisions' notes."""
 
@@ -126,7 +130,7 @@ class RulePolicy(Policy):
         try:
             skill = self._respond(play, scene, context) if isinstance(scene, Scene) else self._choose(play, context)
         except SettingError as error:
-            raise SettingError(str(error), ("policy", *error.at)) from None
+            raise error.within("policy") from None
         if play.trace is None:
             return _WAITING if skill is WAIT else Decision(skill)
         events, play.reported = list(play.trace.lines(skip=play.reported)), len(play.trace.events)
@@ -185,8 +189,16 @@ class RulePolicy(Policy):
                     engine.instruct(screen.goal)
                 if screen.milliseconds:
                     engine.see(screen.show)
-        act = engine.run(scene.deadline - play.offset)
-        return WAIT if act is None else Skill(act[0], (*act[1], (engine.now + play.offset) / 1000))
+            play.fixed = screen.until is None
+        act, play.held = play.held or engine.run(scene.deadline - play.offset), None
+        if act is None:
+            return WAIT
+        args = (*act[1], (engine.now + play.offset) / 1000)
+        if play.fixed and act[0] != "finish":
+            play.held = engine.run(scene.deadline - play.offset)
+            if play.held is None:
+                return Skill(act[0], (*args, "wait"))
+        return Skill(act[0], args)
 
     def _start_afresh(self, play: _Play, context: Context, now: int) -> Engine:
         play.firings += play.engine.firings

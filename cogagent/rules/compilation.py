@@ -7,11 +7,11 @@ from zlib import crc32
 
 from cogagent.memory.chunk import Test
 from cogagent.memory.expression import Call, Term, Variable, substitute, variables
-from cogagent.rules.matching import Match, State, matches
+from cogagent.rules.matching import STATES_KEPT, Match, Pattern, State, all_flags, let_through, matches
 from cogagent.rules.rule import BUFFERS, MODULES, RECENT, REQUESTS, VERBS, Action, Rule, binds
 
 _CREATES = {"goal": "new-goal", "imaginal": "imagine"}
-_RULES_KEPT, _STATES_KEPT = 2_000, 50_000
+_RULES_KEPT = 2_000
 
 
 class Compiler:
@@ -19,20 +19,20 @@ class Compiler:
 
     def __init__(self, written: Iterable[Rule]) -> None:
         self._written = {_content(rule) for rule in written}
-        self.rules: list[Rule] = []
+        self._patterns: list[Pattern] = []
         self._known: dict[tuple[tuple[str, ...], str], Rule] = {}
         self._pairs: dict[tuple[Match, Match], Rule | None] = {}
         self._matches: dict[State, tuple[int, list[Match]]] = {}
 
     def tidy(self) -> None:
         """Between participants, drop a large cache, so that no one pays to match what only others learned."""
-        if len(self.rules) > _RULES_KEPT:
-            self.rules, self._known, self._pairs, self._matches = [], {}, {}, {}
+        if len(self._patterns) > _RULES_KEPT:
+            self._patterns, self._known, self._pairs, self._matches = [], {}, {}, {}
 
     def compile(self, first: Match, second: Match) -> Rule | None:
         """The rule that does the work of both, if there can be one and the modeller has not written it."""
         if (first, second) not in self._pairs:
-            if len(self._pairs) >= _STATES_KEPT:
+            if len(self._pairs) >= STATES_KEPT:
                 self._pairs.clear()
             rule = compose(first, second)
             self._pairs[first, second] = None if rule is None or _content(rule) in self._written else self.adopt(rule)
@@ -44,17 +44,18 @@ class Compiler:
         if key not in self._known:
             name = f"{'..'.join(rule.origin)}#{crc32(key[1].encode()):08x}"
             self._known[key] = replace(rule, name=name)
-            self.rules.append(self._known[key])
+            self._patterns.append(Pattern(self._known[key]))
         return self._known[key]
 
     def conflict_set(self, state: State) -> list[Match]:
         """The compiled rules that match, by name, so that the order in which they arose makes no difference."""
         tried, found = self._matches.get(state) or (0, [])
-        if tried < len(self.rules):
-            if len(self._matches) >= _STATES_KEPT:
+        if tried < len(self._patterns):
+            if len(self._matches) >= STATES_KEPT:
                 self._matches.clear()
-            found = sorted(found + matches(self.rules[tried:], state), key=lambda match: match.rule.name)
-            self._matches[state] = len(self.rules), found
+            added = matches(let_through(self._patterns[tried:], all_flags(state)), state)
+            found = sorted(found + added, key=lambda match: match.rule.name)
+            self._matches[state] = len(self._patterns), found
         return found
 
 

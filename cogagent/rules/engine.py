@@ -19,10 +19,12 @@ from cogagent.rules.trace import Trace, looping, stalled
 
 Act = tuple[str, tuple[Value, ...]]
 """An outward action, as a verb and its arguments."""
+_Happening = Callable[["Engine", Any], Act | None]
 
 _RETRIEVING, _IMAGINING, _LOOKING, _MOVING, _SPEAKING = BUSY.values()
 _FORGOT, _, _MISSED, _FUMBLED, _ = FAILED.values()
 _BLANK = Chunk({})
+_NO_SOURCES: dict[Value, float] = {}
 _WATCHED = 60
 """How many firings before the limit are kept, to name the rules of a loop."""
 
@@ -43,7 +45,8 @@ class Engine:
         self._imagining = milliseconds(parameters.imaginal_delay)
         self._looking = milliseconds(parameters.visual_attention_latency)
         self._pressing, self._speaking = milliseconds(parameters.press_time), milliseconds(parameters.speech_time)
-        self._watch_from = parameters.max_firings - _WATCHED
+        self._patience = self._watch_from = parameters.max_firings - _WATCHED
+        self._counts_uses, self._blending = parameters.bll is not None, False
         self.buffers: dict[str, Any] = working.buffers
         self.buffers.update(dict.fromkeys(BUFFERS, EMPTY))
         if self.model.first_goal is not None:
@@ -51,8 +54,8 @@ class Engine:
         self.trace = trace
         self.screen, self.flags = _BLANK, SCREEN_BLANK
         self.outputs: list[Value] = []
-        self.firings, self._firings_seen = 0, 0
-        self._queue: list[tuple[int, int, Callable[[Any], Act | None], Any]] = []
+        self.firings = 0
+        self._queue: list[tuple[int, int, _Happening, Any]] = []
         self._order = count()
         self._selected = False
         self._last: Rule | None = None
@@ -71,7 +74,7 @@ class Engine:
     def see(self, screen: Chunk) -> None:
         """The screen changes. Its requests get the same noise however many went before, which steadies a fit."""
         self.memory.draws = (self.memory.draws | 0xFFFF) + 1
-        self.screen, self._firings_seen = screen, self.firings
+        self.screen, self._watch_from = screen, self.firings + self._patience
         self.flags = self.flags & ~(SCREEN_NEW | SCREEN_BLANK) | (SCREEN_NEW if screen else SCREEN_BLANK)
         if self.outputs:
             self.outputs = []
@@ -80,7 +83,7 @@ class Engine:
 
     def instruct(self, goal: Chunk) -> None:
         """The task sets a new goal. A rule that was selected under the old one does not fire."""
-        self._cancel(self._fire)
+        self._cancel(Engine._fire)
         self._selected = False
         self._clear("goal")
         self._new_goal(goal)
@@ -105,49 +108,52 @@ class Engine:
 
     def run(self, horizon: float = inf) -> Act | None:
         """The next outward action, or None if there is none before the clock reaches ``horizon``."""
-        queue, buffers, known, order, fire = (
-            self._queue,
-            self.buffers,
-            self.model.conflict_sets,
-            self._order,
-            self._fire,
-        )
+        queue, buffers, known = self._queue, self.buffers, self.model.conflict_sets
         while True:
-            if not self._selected and not (queue and queue[0][0] <= self.now):
+            due = queue[0][0] if queue else inf
+            if not self._selected and due > self.now:
                 state = buffers["goal"], buffers["retrieval"], buffers["imaginal"], buffers["visual"], self.flags
-                matches = known.get(state)
-                if matches is None:
-                    matches = self.model.conflict_set(state)
-                if self._compiles:
-                    matches = matches + self.procedural.compiled_matches(state)
-                chosen = None
+                matches = known[state]
+                if self._compiles or self.trace or len(matches) > 1:
+                    matches = self._resolve(state, matches)
                 if matches:
-                    chosen = matches[0] if len(matches) == 1 else self.procedural.choose(matches)
-                    self._selected = True
-                    heappush(queue, (self.now + chosen.rule.milliseconds, next(order), fire, chosen))
-                if self.trace:
-                    self.trace.resolution(self.now, state, matches, chosen, self.procedural.utilities)
-                    self.trace = None if self.trace.full else self.trace
-            if not queue or queue[0][0] >= horizon:
+                    fires = self.now + matches[0].rule.milliseconds
+                    if fires < due and fires < horizon:  # nothing can come between, so the queue is not needed
+                        self.now = fires
+                        self._fire(matches[0])
+                        continue
+                    self._selected, due = True, min(due, fires)
+                    heappush(queue, (fires, next(self._order), Engine._fire, matches[0]))
+            if due >= horizon:
                 if horizon == inf:
                     raise stalled(self.model.rules, self.state(), self._last, self.now)
                 return None
             self.now, _, happen, argument = heappop(queue)
-            if act := happen(argument):
+            if act := happen(self, argument):
                 return act
+
+    def _resolve(self, state: State, matches: list[Match]) -> list[Match]:
+        """Narrow the conflict set to its winner, if it has one."""
+        if self._compiles:
+            matches = matches + self.procedural.compiled_matches(state)
+        winner = [self.procedural.choose(matches)] if len(matches) > 1 else matches
+        if self.trace:
+            self.trace.resolution(self.now, state, matches, winner[0] if winner else None, self.procedural.utilities)
+            self.trace = None if self.trace.full else self.trace
+        return winner
 
     def _fire(self, match: Match) -> None:
         self._selected = False
         self._last = rule = match.rule
         changes, harvest, requests = match.effects or match.work_out()
         self.firings += 1
-        if self.firings - self._firings_seen > self._watch_from:
+        if self.firings > self._watch_from:
             self._watch(rule)
         if self.trace:
             self.trace.note(self.now, "procedural", "fire", rule.name)
         if self._learns:
             self._learn(match)
-        self.buffers.update(changes)
+        self.buffers |= changes
         for buffer in harvest:
             self._clear(buffer)
         try:
@@ -158,7 +164,7 @@ class Engine:
 
     def _watch(self, rule: Rule) -> None:
         self._watched = [*self._watched[-_WATCHED:], rule]
-        if self.firings - self._firings_seen > self.model.parameters.max_firings:
+        if self.firings > self._watch_from + _WATCHED:
             raise looping(self._watched, self.model.parameters.max_firings, self.state(), self.now)
 
     def _learn(self, match: Match) -> None:
@@ -173,14 +179,15 @@ class Engine:
         chunk = self.buffers[buffer]
         if chunk is not EMPTY:
             self.buffers[buffer] = EMPTY
-            if buffer != "visual" and chunk:
+            known = buffer == "retrieval" and not self._blending
+            if buffer != "visual" and chunk and (self._counts_uses or not known):
                 self.memory.add(chunk, self.now / 1000)
             if self.trace:
                 self.trace.note(self.now, buffer, "clear", chunk)
         elif buffer != "goal":
             self.flags &= ~FAILED[buffer]
 
-    def _cancel(self, happen: Callable[[Any], Act | None]) -> None:
+    def _cancel(self, happen: _Happening) -> None:
         self._queue[:] = [event for event in self._queue if event[2] != happen]
         heapify(self._queue)
 
@@ -191,7 +198,7 @@ class Engine:
 
     def _imagine(self, chunk: Chunk) -> None:
         self.flags |= _IMAGINING
-        heappush(self._queue, (self.now + self._imagining, next(self._order), self._imagined, chunk))
+        heappush(self._queue, (self.now + self._imagining, next(self._order), Engine._imagined, chunk))
 
     def _imagined(self, chunk: Chunk) -> None:
         self.flags &= ~_IMAGINING
@@ -199,31 +206,30 @@ class Engine:
         if self.trace:
             self.trace.note(self.now, "imaginal", "set", chunk)
 
-    def _retrieve(self, argument: tuple[Any, ...]) -> None:
-        request: Request = argument[0]
+    def _retrieve(self, argument: tuple[Request, str | None]) -> None:
+        request, blended = argument
         if self.flags & _RETRIEVING:
-            self._cancel(self._retrieved)
+            self._cancel(Engine._retrieved)
         self.flags |= _RETRIEVING
-        time, sources = self.now / 1000, self._sources() if self.model.source_weights else {}
+        time, sources = self.now / 1000, self._sources() if self.model.source_weights else _NO_SOURCES
         if self.trace:
             self.trace.request(self.now, request, self.memory.activations(request, time, sources=sources))
-        if len(argument) == 1:
+        if blended is None:
             chunk, _, latency = self.memory.compete(request, time, sources)
         else:
-            value, _, latency, _ = self.memory.blend(argument[1], request, time, sources=sources)
+            value, _, latency, _ = self.memory.blend(blended, request, time, sources=sources)
             asked = {slot: wanted for slot, comparison, wanted in request.tests if comparison in ("=", "==")}
-            chunk = None if value is None else Chunk({**asked, argument[1]: value})
-        found = chunk, len(argument) == 1
-        heappush(self._queue, (self.now + round(latency * 1000), next(self._order), self._retrieved, found))
+            chunk = None if value is None else Chunk({**asked, blended: value})
+        self._blending = blended is not None
+        heappush(self._queue, (self.now + round(latency * 1000), next(self._order), Engine._retrieved, chunk))
 
-    def _retrieved(self, found: tuple[Chunk | None, bool]) -> None:
-        chunk, stored = found
-        self.flags &= ~_RETRIEVING
+    def _retrieved(self, chunk: Chunk | None) -> None:
         if chunk is None:
-            self.flags |= _FORGOT
+            self.flags ^= _RETRIEVING | _FORGOT
         else:
+            self.flags ^= _RETRIEVING
             self.buffers["retrieval"] = chunk
-            if stored:
+            if self.model.marks_matter and not self._blending:
                 self.memory.mark(chunk, self.now / 1000)
         if self.trace:
             self.trace.note(self.now, "retrieval", *(("failure", "") if chunk is None else ("retrieved", chunk)))
@@ -241,7 +247,7 @@ class Engine:
     def _look(self, fields: tuple[Value, ...]) -> None:
         self.flags = self.flags & ~SCREEN_NEW | _LOOKING
         glance = _glance(self.screen, fields)
-        heappush(self._queue, (self.now + self._looking, next(self._order), self._seen, glance))
+        heappush(self._queue, (self.now + self._looking, next(self._order), Engine._seen, glance))
 
     def _seen(self, glance: Chunk) -> None:
         self.flags &= ~_LOOKING
@@ -254,15 +260,15 @@ class Engine:
 
     def _press(self, key: tuple[Value, ...]) -> None:
         self.flags = self.flags & ~_FUMBLED | _MOVING
-        heappush(self._queue, (self.now + self._pressing, next(self._order), self._done, ("press", key, _MOVING)))
+        heappush(self._queue, (self.now + self._pressing, next(self._order), Engine._done, ("press", key, _MOVING)))
 
     def _do(self, skill: tuple[Value, ...]) -> None:
         self.flags = self.flags & ~_FUMBLED | _MOVING
-        heappush(self._queue, (self.now, next(self._order), self._done, ("do", skill, 0)))
+        heappush(self._queue, (self.now, next(self._order), Engine._done, ("do", skill, 0)))
 
     def _say(self, word: tuple[Value, ...], verb: str = "say") -> None:
         self.flags |= _SPEAKING
-        heappush(self._queue, (self.now + self._speaking, next(self._order), self._done, (verb, word, _SPEAKING)))
+        heappush(self._queue, (self.now + self._speaking, next(self._order), Engine._done, (verb, word, _SPEAKING)))
 
     def _output(self, values: tuple[Value, ...]) -> None:
         self.outputs += values
@@ -270,7 +276,7 @@ class Engine:
             self.trace.note(self.now, "procedural", "output", " ".join(map(str, values)))
 
     def _finish(self, _: object) -> None:
-        heappush(self._queue, (self.now, next(self._order), self._done, ("finish", tuple(self.outputs), 0)))
+        heappush(self._queue, (self.now, next(self._order), Engine._done, ("finish", tuple(self.outputs), 0)))
 
     def _done(self, action: tuple[str, tuple[Value, ...], int]) -> Act | None:
         verb, args, freed = action

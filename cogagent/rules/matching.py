@@ -1,134 +1,146 @@
-"""Matches a rule against the buffers, says why not if it fails, and works out what firing it will do."""
+"""Matches rules against the buffers, and says why not when one fails."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 from cogagent.errors import InputError
-from cogagent.memory.chunk import COMPARISONS, Chunk, Request, Test, Value
-from cogagent.memory.expression import Call, evaluate, spell, variables
-from cogagent.rules.rule import BUFFERS, BUSY, FAILED, RECENT, SCREEN_BLANK, SCREEN_NEW, Action, Query, Rule, binds
+from cogagent.memory.chunk import COMPARISONS, Test, Value
+from cogagent.memory.expression import Call, evaluate, evaluator, spell, variables
+from cogagent.rules.effects import Actions, Bindings, Effects
+from cogagent.rules.rule import BUFFERS, BUSY, FAILED, FULL, SCREEN_BLANK, SCREEN_NEW, Query, Rule, binds
 from cogagent.rules.syntax import spell_test
 
 EMPTY: Any = ()
 """What an empty buffer holds. A chunk with no slots is not empty."""
 State = tuple[Any, ...]
 """All that rules can see: the contents of BUFFERS, then the flags."""
+STATES_KEPT = 50_000
 
-_PLACE = {buffer: place for place, buffer in enumerate(BUFFERS)}
-
-
-class Effects(NamedTuple):
-    """Changed chunks by buffer, the buffers to empty after that, and each other action with its values."""
-
-    changes: dict[str, Chunk]
-    harvest: list[str]
-    requests: list[tuple[str, Any]]
+_GOAL, _RETRIEVAL, _IMAGINAL, _VISUAL = FULL.values()
 
 
 class Match:
     """A rule with its variables' values in one state. ``effects`` are worked out when it first fires."""
 
-    __slots__ = ("bindings", "effects", "rule", "state")
+    __slots__ = ("_actions", "_state", "bindings", "effects", "rule")
 
-    def __init__(self, rule: Rule, state: State, bindings: dict[str, Value]) -> None:
-        self.rule, self.state, self.bindings = rule, state, bindings
+    def __init__(self, pattern: "Pattern", state: State, bindings: Bindings) -> None:
+        self.rule, self._actions, self._state, self.bindings = pattern.rule, pattern.actions, state, bindings
         self.effects: Effects | None = None
 
     def work_out(self) -> Effects:
-        changes, requests = {}, []
-        for verb, action in self.rule.actions.items():
-            try:
-                if verb in _PLACE:
-                    changes[verb] = Chunk(self.state[_PLACE[verb]].slots | self._filled(action))
-                elif verb not in ("keep", "clear"):
-                    requests.append((verb, self._argument(action)))
-            except InputError as error:
-                raise self.rule.error(error, "then", verb) from error
-        self.effects = Effects(changes, self.rule.harvested(), requests)
+        self.effects = self._actions.effects(self._state, self.bindings)
         return self.effects
 
-    def _filled(self, action: Action) -> dict[str, Value]:
-        return {test.slot: evaluate(test.value, self.bindings) for test in action.slots}
 
-    def _argument(self, action: Action) -> Any:
-        if action.verb in ("new-goal", "imagine"):
-            return Chunk(self._filled(action))
-        args = tuple([evaluate(arg, self.bindings) for arg in action.args])
-        if action.verb not in ("retrieve", "blend"):
-            return args
-        tests, recent = [], None
-        for slot, comparison, term in action.slots:
-            if slot == RECENT:
-                recent = term
-            else:
-                tests.append(Test(slot, comparison, evaluate(term, self.bindings)))
-        return (Request(tuple(tests), recent), *args)
+class Pattern:
+    """A rule's conditions in the order that is quickest to test: states, constants, variables, then the rest."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule, self.actions = rule, Actions(rule)
+        queries = (*(Query(buffer, "full") for buffer in rule.conditions), *rule.queries)
+        self._gates = [(*_gate(query), query) for query in queries]
+        self._constants, self._binders, self._others = [], [], []
+        for buffer, tests in rule.conditions.items():
+            for test in tests:
+                where = BUFFERS.index(buffer), test.slot, (buffer, test)
+                if binds(test):
+                    self._binders.append((*where, test.value.name))
+                elif test.comparison in ("=", "==") and not isinstance(test.value, tuple):
+                    self._constants.append((*where, test.value))
+                else:
+                    self._others.append((*where, COMPARISONS[test.comparison], evaluator(test.value)))
+
+    def closed_gate(self, flags: int) -> Query | None:
+        """A state that the rule needs, of a module or a buffer, and that does not hold."""
+        return next((query for bit, on, query in self._gates if bool(flags & bit) != on), None)
+
+    def obstacle(self, state: State, bindings: dict[str, Value]) -> tuple[str, Test] | Call | None:
+        """Fill ``bindings``, once the gates are open. Gives what fails: a buffer with its test, or a guard."""
+        for place, slot, test, wanted in self._constants:
+            if state[place].slots.get(slot) != wanted:
+                return test
+        for place, slot, test, name in self._binders:
+            value = state[place].slots.get(slot)
+            if value is None or bindings.setdefault(name, value) != value:
+                return test
+        try:
+            for place, slot, test, compare, wanted in self._others:
+                if not compare(state[place].slots.get(slot), wanted(bindings)):
+                    return test
+            for guard in self.rule.guards:
+                if not evaluate(guard, bindings):
+                    return guard
+        except InputError as error:
+            raise self.rule.error(error, "if") from error
+        return None
 
 
-def matches(rules: Iterable[Rule], state: State) -> list[Match]:
-    """The conflict set."""
+class ConflictSets(dict[State, list[Match]]):
+    """The rules that match in each state. A state is matched once, since participants pass through the same few.
+
+    Slots are tested only for those rules that the state of the modules lets through.
+    """
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._patterns = list(map(Pattern, rules))
+        self._open: dict[int, list[Pattern]] = {}
+
+    def __missing__(self, state: State) -> list[Match]:
+        if len(self) >= STATES_KEPT:
+            self.clear()
+        flags = all_flags(state)
+        if flags not in self._open:
+            self._open[flags] = let_through(self._patterns, flags)
+        found = self[state] = matches(self._open[flags], state)
+        return found
+
+
+def let_through(patterns: Iterable[Pattern], flags: int) -> list[Pattern]:
+    return [pattern for pattern in patterns if pattern.closed_gate(flags) is None]
+
+
+def matches(patterns: Iterable[Pattern], state: State) -> list[Match]:
+    """The conflict set among patterns whose gates are open."""
     found = []
-    for rule in rules:
+    for pattern in patterns:
         bindings: dict[str, Value] = {}
-        if _obstacle(rule, state, bindings) is None:
-            found.append(Match(rule, state, bindings))
+        if pattern.obstacle(state, bindings) is None:
+            found.append(Match(pattern, state, bindings))
     return found
+
+
+def all_flags(state: State) -> int:
+    """The engine's flags, with a bit for each buffer that is full."""
+    goal, retrieval, imaginal, visual, flags = state
+    full: int = flags + (0 if goal is EMPTY else _GOAL) + (0 if retrieval is EMPTY else _RETRIEVAL)
+    return full + (0 if imaginal is EMPTY else _IMAGINAL) + (0 if visual is EMPTY else _VISUAL)
 
 
 def why_not(rule: Rule, state: State) -> str | None:
     """The first condition that fails, in words, or None if the rule matches."""
+    pattern = Pattern(rule)
     bindings: dict[str, Value] = {}
-    match _obstacle(rule, state, bindings):
-        case None:
-            return None
-        case Query(module, wanted_state, wanted):
-            return f"{module} is {'not ' * wanted}{wanted_state}"
+    match pattern.closed_gate(all_flags(state)) or pattern.obstacle(state, bindings):
+        case Query(module, asked, wanted):
+            return f"{module} is {'not ' * wanted}{asked}".replace("not full", "empty")
         case Call() as guard:
             return f"{guard} is false{_with_values(guard, bindings)}"
         case (buffer, Test(slot, _, term) as test):
-            holds = spell(state[_PLACE[buffer]].slots.get(slot))
+            holds = spell(state[BUFFERS.index(buffer)].slots.get(slot))
             return f"{buffer} has {slot}: {holds}, but the rule needs {spell_test(test)}{_with_values(term, bindings)}"
-        case buffer:
-            return f"{buffer} is empty"
+    return None
 
 
-def _with_values(term: Any, bindings: Mapping[str, Value]) -> str:
+def _with_values(term: Any, bindings: Bindings) -> str:
     known = [f"${name} is {bindings[name]}" for name in dict.fromkeys(variables(term)) if name in bindings]
     return f" ({', '.join(known)})" if known else ""
 
 
-def _obstacle(rule: Rule, state: State, bindings: dict[str, Value]) -> Any:
-    """Fill ``bindings``. Gives what fails: an empty buffer, a buffer and its test, a query or a guard."""
-    later = []
-    for buffer, tests in rule.conditions.items():
-        chunk = state[_PLACE[buffer]]
-        if chunk is EMPTY:
-            return buffer
-        for test in tests:
-            value = chunk.slots.get(test.slot)
-            if binds(test):
-                if value is None or bindings.setdefault(test.value.name, value) != value:
-                    return buffer, test
-            elif isinstance(test.value, tuple):
-                later.append((buffer, test, value))
-            elif not COMPARISONS[test.comparison](value, test.value):
-                return buffer, test
-    for query in rule.queries:
-        if _holds(query, state) != query.wanted:
-            return query
-    try:
-        for buffer, test, value in later:
-            if not COMPARISONS[test.comparison](value, evaluate(test.value, bindings)):
-                return buffer, test
-        return next((guard for guard in rule.guards if not evaluate(guard, bindings)), None)
-    except InputError as error:
-        raise rule.error(error, "if") from error
-
-
-def _holds(query: Query, state: State) -> bool:
-    module, asked, _ = query
-    if asked in ("empty", "full"):
-        return (state[_PLACE[module]] is EMPTY) == (asked == "empty")
+def _gate(query: Query) -> tuple[int, bool]:
+    """The bit that answers a query, and whether it must be on."""
+    module, asked, wanted = query
     if module == "screen":
-        return bool(state[-1] & (SCREEN_NEW if asked == "new" else SCREEN_BLANK))
-    return bool(state[-1] & (FAILED if asked == "failed" else BUSY)[module]) != (asked == "free")
+        return SCREEN_NEW if asked == "new" else SCREEN_BLANK, wanted
+    bits = {"full": FULL, "empty": FULL, "busy": BUSY, "free": BUSY, "failed": FAILED}[asked]
+    return bits[module], wanted != (asked in ("empty", "free"))

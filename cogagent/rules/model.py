@@ -11,19 +11,15 @@ from cogagent.memory.declarative import DeclarativeMemory
 from cogagent.memory.expression import symbol
 from cogagent.rules.compilation import Compiler
 from cogagent.rules.facts import Facts, WrittenSimilarities
-from cogagent.rules.matching import Match, State, matches
+from cogagent.rules.matching import ConflictSets
 from cogagent.rules.parameters import Parameters
+from cogagent.rules.rule import RECENT
 from cogagent.rules.syntax import WrittenRule, parse_rule
-
-_STATES_KEPT = 50_000
 
 
 @dataclass
 class Model:
-    """Parsed rules and starting memory, and the conflict set of each state met so far.
-
-    Matching depends on nothing but the state, and participants pass through the same few states again and again.
-    """
+    """Parsed rules, the starting memory, and the caches of matching and compilation."""
 
     written: Mapping[str, WrittenRule]
     parameters: Parameters = field(default_factory=Parameters)
@@ -53,15 +49,11 @@ class Model:
             group.teach(self.memory)
         spreads = parameters.mas is not None or self.associations is not None
         self.source_weights = parameters.source_weights() if spreads else {}
-        self.conflict_sets: dict[State, list[Match]] = {}
+        self.conflict_sets = ConflictSets(self.rules)
+        self.marks_matter = any(
+            test.slot == RECENT for rule in self.rules for each in rule.actions.values() for test in each.slots
+        )
         self.compiler = Compiler(self.rules)
-
-    def conflict_set(self, state: State) -> list[Match]:
-        """The written rules that match, for a state that is not yet in ``conflict_sets``."""
-        if len(self.conflict_sets) >= _STATES_KEPT:
-            self.conflict_sets.clear()
-        found = self.conflict_sets[state] = matches(self.rules, state)
-        return found
 
 
 def _symbols(written: Mapping[str, Any], section: str) -> dict[str, Value]:

@@ -15,6 +15,8 @@ BUSY = {module: 1 << place for place, module in enumerate(MODULES)}
 FAILED = {module: 32 << place for place, module in enumerate(MODULES)}
 SCREEN_NEW, SCREEN_BLANK = 1024, 2048
 """With BUSY and FAILED, the bits of the engine's flags."""
+FULL = {buffer: 4096 << place for place, buffer in enumerate(BUFFERS)}
+"""Further bits, which matching reads off the buffers."""
 
 STATES = {
     "goal": ("empty", "full"),

@@ -109,6 +109,27 @@ def test_requests_find_what_a_plain_filter_finds_while_the_memory_grows():
         assert [terms.chunk for terms in found] == list(map(Chunk, expected))
 
 
+@pytest.mark.parametrize("ol", [True, False, 1])
+def test_the_winner_is_the_chunk_with_the_highest_terms(ol):
+    draw, memory = random.Random(2), DeclarativeMemory(bll=0.45, ol=ol, ans=0.2, pas=0.1, mp=0.3, rt=-99, seed=1)
+    for time in range(1000):
+        memory.add({"a": draw.randrange(20), "b": draw.randrange(20)}, time)
+    for wanted in range(100):
+        best = max(memory.activations({"a": wanted % 20}, 2000), key=lambda terms: terms.activation)
+        assert memory.retrieve({"a": wanted % 20}, 2000)[:2] == (best.chunk, pytest.approx(best.activation))
+
+
+def test_a_repeated_request_sees_each_change_to_its_own_memory_and_none_to_a_copy():
+    memory = DeclarativeMemory(mp=1, rt=-9)
+    memory.add({"a": 1})
+    assert memory.retrieve({"a": 2}).chunk["a"] == 1
+    twin = memory.copy()
+    twin.add({"a": 2})
+    assert [each.retrieve({"a": 2}).chunk["a"] for each in (twin, memory)] == [2, 1]
+    twin.add({"a": 1}, base=5)
+    assert [each.retrieve({"a": 2}).activation for each in (twin, memory)] == [4, -1]
+
+
 def test_defaults_are_those_of_lisp():
     given = DeclarativeMemory().parameters
     assert (given.lf, given.le, given.rt, given.blc, given.ms, given.md, given.ol) == (1, 1, 0, 0, 0, -1, True)

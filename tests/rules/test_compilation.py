@@ -40,7 +40,9 @@ def test_variables_comparisons_and_arithmetic_survive_compilation(play):
         parameters: {epl: yes, nu: %d, alpha: 0, er: yes}
         rules:
           halve: {if: {goal: {n: $n, steps: $s}, test: $n %% 2 = 0}, then: {goal: {n: $n / 2, steps: $s + 1}}}
-          grow: {if: {goal: {n: [$n, above 1], steps: $s}, test: $n %% 2 = 1}, then: {goal: {n: 3 * $n + 1, steps: $s + 1}}}
+          grow:
+            if: {goal: {n: [$n, above 1], steps: $s}, test: $n %% 2 = 1}
+            then: {goal: {n: 3 * $n + 1, steps: $s + 1}}
           end: {if: {goal: {n: 1, steps: $s}}, then: {output: $s, finish: yes}}
     """
     world = "{kind: task, factors: {n: [6, 7, 9, 3, 12, 11, 7]}, screens: [{goal: {n: $n, steps: 0}, until: finish}]}"

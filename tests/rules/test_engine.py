@@ -128,6 +128,19 @@ def test_seeing_and_pressing_take_time_and_a_rule_waits_for_a_busy_hand(play):
     assert played.line["trials"]["rt"] == [0.26]
 
 
+def test_a_screen_of_fixed_duration_gets_every_response_in_order(play):
+    played = play(
+        """
+        goal: {n: 1}
+        rules:
+          count: {if: {goal: {n: [$n, below 4]}}, then: {goal: {n: $n + 1}, say: $n}}
+        """,
+        "{kind: task, answer: [1, 2, 3], screens: [{duration: 5}]}",
+    )
+    assert played.line["actions"] == ["say(1, 0.25)", "say(2, 0.5)", "say(3, 0.75, wait)"]
+    assert (played.responses, played.line["trials"]["correct"]) == (["1 2 3"], [1])
+
+
 def test_equal_chunks_merge_as_they_leave_a_buffer(play):
     played = play("""
         parameters: {bll: 0.5, ol: no}

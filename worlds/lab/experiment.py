@@ -71,8 +71,8 @@ class Scene(Observation):
 class Experiment(World):
     """Write ``session``: yield screens, receive each one's responses, and append a row to ``trials`` for each trial.
 
-    The skills are ``press(key)`` and ``say(word)``, each with the time as an optional second argument,
-    ``finish(outputs..., time)`` and ``wait``.
+    The skills are ``press(key)``, ``say(word)``, ``finish(outputs..., time)`` and ``wait``. The first two may add a
+    time, and after that, on a screen of fixed duration, the word "wait", which saves a step.
     """
 
     fields: Collection[str] | None = None
@@ -110,14 +110,15 @@ class Experiment(World):
         if verb == "wait" and not args and self._deadline < inf:
             self._now = self._deadline
             return self._next_screen(self._responses, before)
-        values, time = self._timed(verb, args)
+        waits = len(args) == 3 and args[2] == "wait" and self._screen.until is None
+        values, time = self._timed(verb, args[:2] if waits else args)
         if values is None or not before <= time <= self._deadline:
             return Outcome(self._scene(()), success=False)
-        self._now = time
+        self._now = self._deadline if waits else time
         for value in values:
             self._responses.append(Response(value, (time - self._onset) / 1000))
         until = self._screen.until
-        if time == self._deadline or (until and verb == "finish") or (until == "response" and values):
+        if self._now == self._deadline or (until and verb == "finish") or (until == "response" and values):
             return self._next_screen(self._responses, before)
         return Outcome(self._scene(()), 0.0, True, (time - before) / 1000)
 

@@ -31,7 +31,7 @@ _NONE: Mapping[Any, Any] = {}
 
 
 class Task(Experiment):
-    """One ``Phase``, written in place, or several named ``phases``. Each trial gives a row, with its response and rt."""
+    """One ``Phase``, written in place, or several named ``phases``. Each trial gives a row of results."""
 
     def __init__(
         self,
