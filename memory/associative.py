@@ -106,7 +106,7 @@ class AssociativeMemory:
     def choose(self, cues: Iterable[str], among: Iterable[str], relation: str = DEFAULT) -> str:
         """The most active item. The earliest in ``among`` wins a tie."""
         among = _choices(among)
-        return among[self._prime_among(cues, among, relation).argmax()]
+        return among[int(self._prime_among(cues, among, relation).argmax())]
 
     def explain(self, cues: Iterable[str], among: Iterable[str] | None = None, relation: str = DEFAULT) -> Explanation:
         """Which cues made the most active item beat the next. A pair of cues is named ``a & b``."""
@@ -134,27 +134,20 @@ class AssociativeMemory:
         cues, among = as_batch(cues), listed(among)
         if self.rule(relation).pairs:
             return self._run(cues, _blank(len(cues)), 0, among, relation)
-        activations: NDArray[np.float64]
-        activations = dense.activations(self._table(cues, among, relation), cues.bounds, cues.codes, len(among))
-        return activations
+        return dense.activations(self._table(cues, among, relation), cues.bounds, cues.codes, len(among))
 
     def choose_batch(self, cues: Lines, among: Iterable[str], relation: str = DEFAULT) -> NDArray[np.int64]:
         """``choose`` for each line, as indices into ``among``."""
         cues, among = as_batch(cues), _choices(among)
-        winners: NDArray[np.int64]
         if self.rule(relation).pairs or len(among) > dense.LANES:
-            winners = self.prime_batch(cues, among, relation).argmax(axis=1)
-        else:
-            winners = dense.winners(self._table(cues, among, relation)[0], cues.bounds, cues.codes, len(among))
-        return winners
+            return np.asarray(self.prime_batch(cues, among, relation).argmax(axis=1))
+        return dense.winners(self._table(cues, among, relation)[0], cues.bounds, cues.codes, len(among))
 
     def choose_and_learn(
         self, cues: Lines, items: Lines, among: Iterable[str], relation: str = DEFAULT
     ) -> NDArray[np.int64]:
         """Line by line, ``choose`` and then ``observe`` the right items. Returns the choices, as indices."""
-        winners: NDArray[np.int64]
-        winners = self._run(as_batch(cues), as_batch(items), 1, _choices(among), relation).argmax(axis=1)
-        return winners
+        return np.asarray(self._run(as_batch(cues), as_batch(items), 1, _choices(among), relation).argmax(axis=1))
 
     def counts(self, relation: str = DEFAULT) -> dict[str, int]:
         """How often each cue has been seen."""
@@ -227,7 +220,7 @@ class AssociativeMemory:
     def _table(self, cues: Batch, among: Sequence[str], relation: str) -> NDArray[Any]:
         known = np.flatnonzero(self._symbols.encode(cues.names))
         table = np.zeros((len(cues.names), len(among)))
-        table[known] = self._strengths([cues.names[code] for code in known], among, relation)
+        table[known] = self._strengths([cues.names[code] for code in known.tolist()], among, relation)
         return dense.lay_out(table)
 
     def _run(self, cues: Batch, items: Batch, times: ArrayLike, among: Sequence[str], relation: str) -> NDArray[Any]:

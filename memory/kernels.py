@@ -32,9 +32,9 @@ SMALL_ERROR = 1e-3
 _UNIT = 2.0**40
 _CACHED_SLOTS = 2**17
 
-kernel = njit(cache=True, error_model="numpy")
+kernel: Any = njit(cache=True, error_model="numpy")
 # These allocate nothing, so they can skip the counting of references, which would take most of their time.
-leaf = njit(cache=True, error_model="numpy", _nrt=False, forceinline=True)
+leaf: Any = njit(cache=True, error_model="numpy", _nrt=False, forceinline=True)
 
 
 @leaf

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cogagent.files.yaml_file import read_yaml
 
@@ -33,9 +33,10 @@ def _names(patterns: str) -> list[str]:
     return names
 
 
+_INSTANT: Any = {"faster": {}, "hardness": {0: _RULES["instant"]}}
 MATERIALS: Mapping[str, Material] = {
     name: Material(hardness, family["faster"], family.get("needs"))
-    for family in [*_RULES["families"], {"faster": {}, "hardness": {0: _RULES["instant"]}}]
+    for family in [*_RULES["families"], _INSTANT]
     for hardness, patterns in family["hardness"].items()
     for name in _names(patterns)
 }

@@ -74,8 +74,8 @@ class GymnasiumWorld(World):
 
     def _observe(self, state: Any, info: Mapping[str, Any]) -> Observation:
         skills = tuple(self.skills)
-        if np.shape(mask := info.get("action_mask")) == (len(skills),):
-            skills = tuple(skill for skill, allowed in zip(skills, np.asarray(mask), strict=True) if allowed)
+        if (mask := np.asarray(info.get("action_mask"))).shape == (len(skills),):
+            skills = tuple(skill for skill, allowed in zip(skills, mask, strict=True) if allowed)
         cues = tuple(_cues("state", self.env.observation_space, state, self.bins))
         return Observation(cues, skills, self.steps, state if isinstance(state, str) else None, {"state": state})
 
@@ -87,7 +87,7 @@ def _make(spec: EnvSpec, options: dict[str, Any]) -> Any:
         raise SettingError(f"{spec.id} cannot be made: {error}", ("options",) if options else ("id",)) from error
     if env.render_mode is None and "ansi" in env.metadata.get("render_modes", ()):
         env.close()
-        return gymnasium.make(spec, **options | {"render_mode": "ansi"})
+        return _make(spec, options | {"render_mode": "ansi"})
     return env
 
 
@@ -129,10 +129,10 @@ def _binned(values: NDArray[Any], low: NDArray[Any], high: NDArray[Any], bins: i
     bounded = (low > -1e30) & (high < 1e30) & (low < high)
     low, high = np.where(bounded, low, -1), np.where(bounded, high, 1)
     shares = (np.where(bounded, values, np.tanh(values)) - low) / (high - low)
-    return np.clip(np.nan_to_num(shares) * bins, 0, bins - 1).astype(int)
+    return np.asarray(np.clip(np.nan_to_num(shares) * bins, 0, bins - 1), int)
 
 
-class WorldEnv(gymnasium.Env[NDArray[np.int8], int]):
+class WorldEnv(gymnasium.Env[NDArray[np.int8], Any]):
     """A world that lists its ``skills`` and ``cues``, or the kind and settings of one, as an environment.
 
     An observation has a 1 for each cue that is present. ``info`` has the ``cues`` by name, and an ``action_mask`` of

@@ -27,7 +27,8 @@ def collect(config: Config, cells: Sequence[Cell], folder: Path) -> None:
         cell.load()
         by_condition.setdefault(cell.condition.name, []).append(cell)
     _join_tables(cells, folder)
-    conclusions, meanings = {}, {}
+    conclusions: dict[str, Conclusion] = {}
+    meanings: dict[str, str] = {}
     for condition in config.conditions:
         study = condition.study.build()
         with config.locating(condition.name):

@@ -1,7 +1,7 @@
 """The default study: a policy trains in a world, and is then tested with learning off."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from math import inf
@@ -29,7 +29,8 @@ _PHASE_SEEDS = 2**30
 class Episodes(Study):
     """Plays the episodes of ``budget``. With none set, a world with a list of episodes trains on it once."""
 
-    def check(self, condition: Condition) -> Iterator[SettingError]:
+    def check(self, condition: Condition) -> Iterable[SettingError] | None:
+        warnings = []
         budget, memory = condition.budget, condition.memory
         if memory.keep and len(condition.seeds) > 1:
             raise SettingError("several seeds cannot keep their memories in one file", ("memory", "keep"))
@@ -44,7 +45,8 @@ class Episodes(Study):
             if condition.repeatable and not condition.loop.isolate:  # Any other world may be costly to build.
                 with closing(world.build(phase=phase)) as built:
                     _limits(condition, phase, built)
-                    yield from check_policy(policy, built)
+                    warnings += check_policy(policy, built)
+        return warnings
 
     def prepare(self, condition: Condition) -> None:
         warm_up()

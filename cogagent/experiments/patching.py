@@ -25,6 +25,7 @@ def hides(base: Any, patch: Any, place: Place) -> bool:
 def common(sections: Sequence[Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """A base, and a patch for each of some mappings, that ``patched`` turns back into them."""
     base: dict[str, Any] = {}
+    rests: list[dict[str, Any]]
     patches = [dict(section) for section in sections]
     for key in sections[0]:
         values = [section[key] for section in sections if key in section]

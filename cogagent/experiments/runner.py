@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -99,4 +98,4 @@ def _work(cells: Sequence[Cell], workers: int | None, watch: bool, cluster: str 
         for condition in conditions:
             condition.study.build().prepare(condition)
         with local_workers(workers) as executor:
-            yield from (cell for cell, _ in completed(cells, partial(executor.submit, run_cell), 4 * workers))
+            yield from (cell for cell, _ in completed(cells, lambda cell: executor.submit(run_cell, cell), 4 * workers))

@@ -62,7 +62,8 @@ class Hoeffding(Imitator):
         from river.tree import HoeffdingTreeClassifier
 
         super().__init__(rng)
-        self.tree: Any = HoeffdingTreeClassifier(nominal_attributes=range(MAX_ATTRIBUTES))
+        attributes: Any = range(MAX_ATTRIBUTES)
+        self.tree: Any = HoeffdingTreeClassifier(nominal_attributes=attributes)
 
     def study(self, cues: Cues, answer: str) -> None:
         self.tree.learn_one(dict(enumerate(cues)), answer)

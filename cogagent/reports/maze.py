@@ -35,9 +35,9 @@ def sections(result: Result) -> Iterator[Section]:
     lines: dict[str, list[Line]] = {}
     for phase in ("train", "test"):
         played: dict[str, list[Line]] = {}
-        for line in result.episodes:
-            if line["phase"] == phase and "confusion" in line:
-                played.setdefault(line["condition"], []).append(line)
+        for each in result.episodes:
+            if each["phase"] == phase and "confusion" in each:
+                played.setdefault(each["condition"], []).append(each)
         lines |= played
     lines = {name: lines[name] for name in result.conditions if name in lines}
     if not lines:

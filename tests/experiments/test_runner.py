@@ -139,7 +139,7 @@ def test_a_run_never_takes_another_folder(tmp_path, monkeypatch):
     before = outcome(first.folder)
     with pytest.raises(InputError, match="holds a run already"):
         cogagent.run(small, out=first.folder)
-    with pytest.raises(InputError, match="world.length is 5 there and 6 here"):
+    with pytest.raises(InputError, match=r"world.length is 5 there and 6 here"):
         cogagent.run(small, {"world.length": 6}, out=first.folder, resume=True)
     with pytest.raises(InputError, match="is not empty"):
         cogagent.run(small, out=tmp_path, resume=True)

@@ -77,7 +77,7 @@ class VoxelBody(Body):
 
     def place(self, offset: Vector) -> bool:
         x, y, z = place = self._at(offset)
-        if self.held not in MATERIALS or not self._reaches(offset) or offset in _FEET_AND_HEAD:
+        if not self.held or self.held not in MATERIALS or not self._reaches(offset) or offset in _FEET_AND_HEAD:
             return False
         if self._kind(x, y, z) == "S" or all(self._kind(x + a, y + b, z + c) != "S" for a, b, c in _NEIGHBOURS):
             return False
