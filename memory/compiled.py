@@ -1,11 +1,18 @@
-"""A hint to the processor, for kernels that read all over a large array."""
+"""How the associative memory's kernels are compiled, and a hint to the processor that they share."""
 
 from typing import Any
 
 from llvmlite import ir
+import numba
+import numba.extending
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+_njit: Any = numba.njit  # Its annotations leave out the options below, and get intrinsics' arguments wrong.
+intrinsic: Any = numba.extending.intrinsic
+kernel = _njit(cache=True, error_model="numpy")
+leaf = _njit(cache=True, error_model="numpy", _nrt=False, forceinline=True)
+"""For helpers that allocate nothing. They skip the counting of references, which would take most of their time."""
 
 
 @intrinsic
