@@ -134,14 +134,14 @@ class AssociativeMemory:
         cues, among = as_batch(cues), listed(among)
         if self.rule(relation).pairs:
             return self._run(cues, _blank(len(cues)), 0, among, relation)
-        return dense.activations(self._table(cues, among, relation), cues.bounds, cues.codes, len(among))
+        return np.asarray(dense.activations(self._table(cues, among, relation), cues.bounds, cues.codes, len(among)))
 
     def choose_batch(self, cues: Lines, among: Iterable[str], relation: str = DEFAULT) -> NDArray[np.int64]:
         """``choose`` for each line, as indices into ``among``."""
         cues, among = as_batch(cues), _choices(among)
         if self.rule(relation).pairs or len(among) > dense.LANES:
             return np.asarray(self.prime_batch(cues, among, relation).argmax(axis=1))
-        return dense.winners(self._table(cues, among, relation)[0], cues.bounds, cues.codes, len(among))
+        return np.asarray(dense.winners(self._table(cues, among, relation)[0], cues.bounds, cues.codes, len(among)))
 
     def choose_and_learn(
         self, cues: Lines, items: Lines, among: Iterable[str], relation: str = DEFAULT

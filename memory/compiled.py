@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from llvmlite import ir
 import numba
 import numba.extending
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from cogagent.memory.compiled import intrinsic, kernel
 
 Array = NDArray[Any]
 LANES = 8
@@ -43,7 +44,7 @@ def lay_out(strengths: Array) -> Array:
     return table
 
 
-@njit(cache=True)
+@kernel
 def activations(table: Array, bounds: Array, codes: Array, items: int) -> Array:
     """Each line's activation of each item."""
     out = np.empty((len(bounds) - 1, items))
@@ -57,7 +58,7 @@ def activations(table: Array, bounds: Array, codes: Array, items: int) -> Array:
     return out
 
 
-@njit(cache=True)
+@kernel
 def winners(lines: Array, bounds: Array, codes: Array, items: int) -> Array:
     """Each line's first most active item, of eight at most."""
     out = np.empty(len(bounds) - 1, np.int64)
@@ -73,7 +74,7 @@ def winners(lines: Array, bounds: Array, codes: Array, items: int) -> Array:
     return out
 
 
-@njit(cache=True)
+@kernel
 def drop_repeats(bounds: Array, codes: Array, names: int) -> int:
     """Keep the first of each code in each line, in place. Returns how many codes are left."""
     last_line = np.zeros(names, np.int64)

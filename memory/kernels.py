@@ -12,10 +12,9 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from cogagent.memory.prefetch import prefetch
+from cogagent.memory.compiled import kernel, leaf, prefetch
 
 Array = NDArray[Any]
 
@@ -31,10 +30,6 @@ SMALL_ERROR = 1e-3
 
 _UNIT = 2.0**40
 _CACHED_SLOTS = 2**17
-
-kernel: Any = njit(cache=True, error_model="numpy")
-# These allocate nothing, so they can skip the counting of references, which would take most of their time.
-leaf: Any = njit(cache=True, error_model="numpy", _nrt=False, forceinline=True)
 
 
 @leaf
@@ -279,7 +274,8 @@ def _observe_counts(
 ) -> bool:
     items, members = _members(marks, line, split, work)
     count = _cue_rows(rows, slots, tally, rule, work[:members], work[members:], True)
-    return count >= 0 and _count(rows, slots, tally, work[:members], items, work[members : members + count], times)
+    active = work[members : members + count]
+    return bool(count >= 0 and _count(rows, slots, tally, work[:members], items, active, times))
 
 
 @kernel
@@ -290,7 +286,8 @@ def observe(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array, 
         return bool(_observe_counts(rows, slots, tally, rule, marks, symbols, split, np.int64(1), work))
     items, members = _members(marks, symbols, split, work)
     count = _cue_rows(rows, slots, tally, rule, work[items:members], work[members:], True)
-    return count >= 0 and _correct(rows, slots, tally, rule, marks, work[:items], work[members : members + count])
+    active = work[members : members + count]
+    return bool(count >= 0 and _correct(rows, slots, tally, rule, marks, work[:items], active))
 
 
 @kernel

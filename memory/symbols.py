@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from cogagent.errors import InputError
-from cogagent.memory.prefetch import prefetch
+from cogagent.memory.compiled import kernel, leaf, prefetch
 
 Array = NDArray[Any]
 UINT32 = np.dtype(np.uint32)
@@ -93,7 +92,7 @@ def _grown(array: Array, size: int) -> Array:
     return larger
 
 
-@njit(cache=True, _nrt=False, forceinline=True)
+@leaf
 def _scan(joined: bytes, at: int) -> tuple[Any, int]:
     """The hash (FNV-1a, folded) of the symbol that starts here, and where it ends."""
     code = np.uint64(0xCBF29CE484222325)
@@ -103,7 +102,7 @@ def _scan(joined: bytes, at: int) -> tuple[Any, int]:
     return np.uint32(code ^ (code >> np.uint64(32))), at
 
 
-@njit(cache=True, _nrt=False, forceinline=True)
+@leaf
 def _slot(table: Array, text: Array, joined: bytes, code: Any, start: int, end: int) -> Any:
     """The line of the table that holds a symbol, or the empty one where it belongs."""
     mask = np.uint64(len(table) - 1)
@@ -119,7 +118,7 @@ def _slot(table: Array, text: Array, joined: bytes, code: Any, start: int, end: 
     return slot
 
 
-@njit(cache=True)
+@kernel
 def _look_up(table: Array, text: Array, joined: bytes, numbers: Array) -> int:
     """Fill in the numbers. Returns how many symbols are unknown, or −1 if the text holds more than ``numbers``."""
     bounds = np.zeros(_AT_ONCE + 1, np.int64)
@@ -140,7 +139,7 @@ def _look_up(table: Array, text: Array, joined: bytes, numbers: Array) -> int:
     return unknown if bounds[0] >= len(joined) + (len(numbers) > 0) else -1
 
 
-@njit(cache=True)
+@kernel
 def _insert(table: Array, text: Array, starts: Array, tally: Array, joined: bytes, numbers: Array) -> bool:
     """Give numbers to the symbols that have none. ``tally`` holds the count. False if there is no room."""
     end = -1
@@ -162,7 +161,7 @@ def _insert(table: Array, text: Array, starts: Array, tally: Array, joined: byte
     return True
 
 
-@njit(cache=True)
+@kernel
 def _rehashed(table: Array, size: int) -> Array:
     larger = np.zeros((size, 3), np.uint32)
     for line in range(len(table)):
@@ -175,7 +174,7 @@ def _rehashed(table: Array, size: int) -> Array:
     return larger
 
 
-@njit(cache=True)
+@kernel
 def _gather(text: Array, starts: Array, numbers: Array) -> Array:
     size = 0
     for number in numbers:

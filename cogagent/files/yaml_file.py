@@ -152,7 +152,7 @@ class _Builder:
     def mapping(self, place: Place) -> dict[Any, Any]:
         entries: dict[Any, Any] = {}
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
-            if not isinstance(event, yaml.ScalarEvent):
+            if not isinstance(event, yaml.ScalarEvent) or event.start_mark is None:
                 raise self.error(event, "a key must be a word or a number")
             key = _MERGE if event.value == "<<" and not event.style else self.value(event, place)
             if key in entries:
