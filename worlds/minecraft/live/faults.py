@@ -32,7 +32,8 @@ def plain_errors() -> Iterator[None]:
 class LiveError(BodyError):
     """The game, the connection or the bridge failed.
 
-    ``kind`` is one of refused, version, timeout, disconnected, kicked, died, unloaded, crashed, item and bridge.
+    ``kind`` is refused, version, timeout, disconnected, kicked, died, unloaded, crashed, or for a failure
+    to set up, old, item, view and bridge.
     """
 
     def __init__(self, kind: str, message: str) -> None:

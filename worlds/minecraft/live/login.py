@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from cogagent.worlds.minecraft.live.tasks import BlockName
+
 
 def _quoted(version: object) -> object:
     if isinstance(version, int | float):
-        raise ValueError(f'put the version in quotes, as in "1.20": without them it is read as the number {version}')
+        raise ValueError('put the version in quotes, as in "1.20", or it is read as a number')
     return version
 
 
@@ -16,6 +18,11 @@ def _bare_host(host: str) -> str:
     if not re.fullmatch(r"[\w.-]{1,253}|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*", host):
         raise ValueError("give a name or an address alone, as in mc.example.org, and the port in port")
     return host
+
+
+def listed(given: object) -> object:
+    """Lets one name stand for a list of one."""
+    return [given] if isinstance(given, str) else given
 
 
 Version = Annotated[str, Field(pattern=r"^\d+(\.\d+){1,2}$"), BeforeValidator(_quoted)]
@@ -31,7 +38,7 @@ class Allow(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    dig: bool | tuple[str, ...] = False
+    dig: bool | Annotated[tuple[BlockName, ...], BeforeValidator(listed)] = False
     place: bool = False
 
     def digs(self, block: str) -> bool:

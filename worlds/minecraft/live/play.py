@@ -25,13 +25,14 @@ from cogagent.worlds.minecraft.live.login import (
     Port,
     Username,
     Version,
+    listed,
 )
 from cogagent.worlds.minecraft.live.orders import Orders
 from cogagent.worlds.minecraft.live.pilot import WAIT, Offer, Pilot, Steps
 from cogagent.worlds.minecraft.live.server import HOST
 from cogagent.worlds.minecraft.live.session import Session
 from cogagent.worlds.minecraft.live.sketch import sketch
-from cogagent.worlds.minecraft.live.tasks import Task, TaskFailed, TaskResult, block_name
+from cogagent.worlds.minecraft.live.tasks import BlockName, Task, TaskFailed, TaskResult
 from cogagent.worlds.minecraft.live.view import View, ViewSetting
 from cogagent.worlds.minecraft.tools import TOOLS
 
@@ -39,8 +40,8 @@ KIT = {**dict.fromkeys(TOOLS.values(), 1), "cobblestone": 32}
 MOST_REJOINS = 2
 """How often a task is taken up again after a lost connection or a crash."""
 
-Items = dict[Annotated[str, BeforeValidator(block_name)], Annotated[int, Field(ge=1, le=36 * 64)]]
-Names = Annotated[tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
+Items = dict[BlockName, Annotated[int, Field(ge=1, le=36 * 64)]]
+Names = Annotated[tuple[str, ...], BeforeValidator(listed)]
 
 
 class PlayWorld(World):

@@ -31,11 +31,12 @@ def _coordinate(value: Any) -> int | str:
     return f"~{number}" if text.startswith("~") else number
 
 
-def block_name(name: Any) -> Any:
+def _block_name(name: Any) -> Any:
     """The game's name for a block, from the ways that people write it: ``Oak Log``, ``minecraft:oak_log``."""
     return "_".join(name.lower().removeprefix("minecraft:").split()) if isinstance(name, str) else name
 
 
+BlockName = Annotated[str, Field(min_length=1), BeforeValidator(_block_name)]
 Coordinate = Annotated[int | str, BeforeValidator(_coordinate)]
 
 
@@ -47,7 +48,7 @@ class Task(BaseModel):
     go_to: Annotated[tuple[Coordinate, ...], Field(min_length=2, max_length=3)] | None = None
     """x, y and z, or x and z."""
     follow: Annotated[str, Field(pattern=r"^\w{1,16}$", coerce_numbers_to_str=True)] | None = None
-    gather: Annotated[str, Field(min_length=1), BeforeValidator(block_name)] | None = None
+    gather: BlockName | None = None
     count: Annotated[int, Field(ge=1, le=36 * 64)] = 1
     within: Annotated[float, Field(ge=0, le=1000)] | None = None
     """How near is near enough: 0 blocks for ``go_to`` and 3 for ``follow``, unless given."""

@@ -69,7 +69,7 @@ def test_play_on_natural_terrain_on_the_newest_protocol(tmp_path, capfd):
     assert (line["goal"][0] - line["start"][0], line["goal"][2] - line["start"][2]) == (3, 8)
     assert "gather 2 dirt: done" in capfd.readouterr().err
     assert "gathered 2 dirt" in (result.folder / "report.html").read_text()
-    assert "step_to" in AssociativeMemory.load(default_memory()).counts("terrain")
+    assert "f1d1S" in AssociativeMemory.load(default_memory()).counts("terrain")
 
 
 def test_a_wrong_task_is_found_by_its_line(tmp_path):
@@ -102,7 +102,7 @@ def test_orders_in_chat_are_carried_out_and_the_memory_survives_a_kill(yard, tmp
             alice.say("go to -8 -5")
             alice.wait(1)
         os.kill(python.pid, signal.SIGKILL)
-    assert "step_to" in AssociativeMemory.load(yard.memory).counts("terrain")
+    assert "f1d1S" in AssociativeMemory.load(yard.memory).counts("terrain")
 
 
 @pytest.mark.parametrize("account", ["someone@example.org", "refused@example.org"])

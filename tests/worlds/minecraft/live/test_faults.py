@@ -61,7 +61,7 @@ def test_a_kick_ends_the_task_and_the_memory_is_kept(yard):
     result = job.result(timeout=30)
     assert (result.reason, "no bots here" in result.message) == ("kicked", True)
     assert agent.status() == {"connected": False}
-    assert "step_to" in AssociativeMemory.load(yard.memory).counts("terrain")
+    assert "f1d1S" in AssociativeMemory.load(yard.memory).counts("terrain")
 
 
 def test_death_ends_the_task_and_the_next_one_is_done(yard):

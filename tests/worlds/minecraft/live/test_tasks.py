@@ -75,6 +75,12 @@ def test_only_a_server_of_its_own_may_be_changed_by_default():
     assert (own.digs("dirt"), own.place, other.digs("dirt"), other.place) == (True, True, False, False)
 
 
+@pytest.mark.parametrize("dig", ["Oak Log", ["minecraft:oak_log", "sand"]])
+def test_digging_may_be_allowed_for_some_blocks(dig):
+    allow = PlayWorld(host="127.0.0.1", allow={"dig": dig}).session.allow
+    assert (allow.digs("oak_log"), allow.digs("oak_planks"), allow.place) == (True, False, False)
+
+
 def test_orders_come_only_from_the_named_players():
     orders = Orders(["Alice"])
     chat = [("Mallory", "gather 5 dirt"), ("Mallory", "stop"), ("alice", "nice weather"), ("alice", "Follow me!")]

@@ -4,14 +4,14 @@ const { Fault, need, serve, until } = require('./channel')
 
 const { Vec3 } = need('vec3')
 
+const OLDEST = '1.13.2' // blocks had other names before
 const WORLD_HEIGHT = 80
 let server
 
 async function start ({ version, terrain, seed }) {
   const squid = need('flying-squid')
-  if (!squid.testedVersions.includes(version)) {
-    throw new Fault('version', `the embedded server does not speak ${version}; it speaks ${squid.testedVersions.join(', ')}`)
-  }
+  const spoken = squid.testedVersions.slice(squid.testedVersions.indexOf(OLDEST))
+  if (!spoken.includes(version)) throw new Fault('version', `the embedded server does not speak ${version}; it speaks ${spoken.join(', ')}`)
   const natural = terrain === 'natural'
   server = squid.createMCServer({
     host: '127.0.0.1',

@@ -30,10 +30,12 @@ async function join ({ host, port, version, username, auth, tokens, seconds }) {
     if (!test()) throw new Fault('timeout', `${message} within ${seconds} s`)
   }
   await wait(() => spawned, 'the server did not let the player in')
+  if (bot.registry.version['<']('1.13')) throw new Fault('old', `it runs Minecraft ${bot.version}, and blocks had other names before 1.13`)
   bot.on('death', () => bot.lose('died', 'the player died'))
   // flying-squid puts a player back at the spawn after the first look that it hears of.
-  await bot.look(bot.entity.yaw + 0.1, 0, true)
-  await until(() => bot.fault || bot.teleports > 1, 1.5)
+  await until(() => bot.fault || bot.onSquid, 1)
+  const glance = setInterval(() => bot.look(bot.entity.yaw + 0.01, 0, true), 100)
+  await wait(() => !bot.onSquid || bot.teleports > 1, 'the server did not put the player in place').finally(() => clearInterval(glance))
   await wait(() => bot.blockAt(bot.entity.position), 'the server sent no terrain')
   mendMaterials(bot.registry)
   listen(bot)
@@ -57,6 +59,7 @@ function watch (bot) {
     bot.emit('lost')
   }
   bot.on('forcedMove', () => bot.teleports++)
+  bot._client.on('custom_payload', ({ data }) => { bot.onSquid ||= data.includes('flying-squid') })
   bot.on('error', (error) => bot.lose(kindOf(error), error.message || error.code))
   bot.on('kicked', (reason) => {
     const text = plain(bot, reason)
