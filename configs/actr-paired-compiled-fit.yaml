@@ -37,7 +37,7 @@ world:
 
 policy:
   kind: rules
-  parameters: {bll: 0.5, rt: -2, lf: 0.4, ans: 0.5, press-time: 0.3, epl: yes, ul: yes, iu: 5, egs: 0.1}
+  parameters: {bll: 0.5, rt: -2, lf: 0.4, ans: 0.5, press-time: 0.31, epl: yes, ul: yes, iu: 5, egs: 0.1}
   facts:
     instructions:
       base: 1

@@ -38,7 +38,7 @@ world:
 
 policy:
   kind: rules
-  parameters: {bll: 0.5, rt: -2, lf: 0.4, ans: 0.5, press-time: 0.3}
+  parameters: {bll: 0.5, rt: -2, lf: 0.4, ans: 0.5, press-time: 0.31}
   rules:
     read:
       if:

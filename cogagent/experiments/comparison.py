@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import nan
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from cogagent.errors import SettingError, suggest
@@ -64,18 +65,21 @@ def _written(measure: Measure, cells: Sequence[Levels]) -> dict[Levels, Estimate
 def scores(rows: Sequence[Compared]) -> dict[str, float]:
     """NAME_rmse and NAME_r for each measure with human values, or plain rmse and r if there is one such.
 
-    They are NaN where the model has no value for one of people's cells. A measure of one cell also gives its value.
+    They are NaN where the model has no value for one of people's cells. Any other measure gives its cells' mean.
     """
+    alone: dict[str, list[float]] = {}
     pairs: dict[str, list[tuple[float, float]]] = {}
     for row in rows:
         if row.human:
             pairs.setdefault(row.measure, []).append((row.model.mean if row.model else nan, row.human.mean))
+        elif row.model:
+            alone.setdefault(row.measure, []).append(row.model.mean)
     found = {
         f"{name}_{score}" if len(pairs) > 1 else score: value
         for name, own in pairs.items()
         for score, value in agreement(own).items()
     }
-    return found | {row.measure: row.model.mean for row in rows if not row.cell and row.model}
+    return found | {name: fmean(means) for name, means in alone.items() if name not in pairs}
 
 
 def tidy(rows: Sequence[Compared], measures: Mapping[str, Measure], group: Mapping[str, Value]) -> list[dict[str, Any]]:

@@ -16,6 +16,7 @@ from cogagent.memory.slot_table import cell_value
 
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "."})
 _LOGICAL = {"true": 1, "false": 0}
+_latest: dict[str, "People"] = {}
 
 
 class HumanData(BaseModel):
@@ -39,11 +40,21 @@ def alike(value: Value) -> Value:
     return _LOGICAL.get(value.lower(), value.lower()) if isinstance(value, str) else value
 
 
+def read_people(data: HumanData, measures: Mapping[str, Measure], each: str | None) -> "People":
+    """The latest file is kept, since each cell of a fit asks for it."""
+    key = repr((data, measures, each, data.file.stat().st_mtime_ns, data.file.stat().st_size))
+    if key not in _latest:
+        _latest.clear()
+        _latest[key] = People(data, measures, each)
+    return _latest[key]
+
+
 class People:
     """Each measure's tally over the file's participants, for each level of ``each`` (or under None, for all)."""
 
     def __init__(self, data: HumanData, measures: Mapping[str, Measure], each: str | None = None) -> None:
         self._data = data
+        self._values: dict[str, Value] = dict.fromkeys(_MISSING)
         compared = {name: measure for name, measure in measures.items() if measure.weight}
         needed = [*data.where, *data.columns, *data.scale, *filter(None, [each])]
         needed += [column for measure in compared.values() for column in measure.by]
@@ -51,10 +62,12 @@ class People:
         if not rows:
             raise InputError(f"{data.file}: there are no rows{' that meet `where`' if data.where else ''}")
         self._header = list(rows[0].cells)
+        spelt: dict[Value, Value] = {}
         people: dict[tuple[Value, Value], list[Row]] = defaultdict(list)
         for row in rows:
             person = self._value(row, "participant") if self._has("participant") else None
-            people[self._level(row, each) if each else None, person].append(row)
+            level = spelt.setdefault(self._level(row, each), cell_value(row, self._theirs(each))) if each else None
+            people[level, person].append(row)
         self.tallies: dict[Value, dict[str, Tally]] = {level: defaultdict(Tally) for level, _ in people}
         for name, measure in compared.items():
             for (level, _), own in people.items():
@@ -114,7 +127,9 @@ class People:
         theirs = self._theirs(column)
         if theirs not in row.cells:
             raise row.error(f"there is no column '{theirs}'; {suggest(theirs, row.cells)}")
-        return None if row.cells[theirs].lower() in _MISSING else alike(cell_value(row, theirs))
+        if (text := row.cells[theirs].lower()) not in self._values:
+            self._values[text] = alike(cell_value(row, theirs))
+        return self._values[text]
 
     def _level(self, row: Row, column: str) -> Value:
         if (level := self._value(row, column)) is None:

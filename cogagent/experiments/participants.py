@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from cogagent.experiments.cell import Cell
 from cogagent.experiments.comparison import Compared, compare, fit_rows, scores, tidy, within
 from cogagent.experiments.condition import Condition
 from cogagent.experiments.episodes import check_policy, open_worlds
-from cogagent.experiments.human import HumanData, People
+from cogagent.experiments.human import HumanData, People, read_people
 from cogagent.experiments.measures import Measure, Tally
 from cogagent.experiments.study import Conclusion, Estimate, Study, estimate
 from cogagent.experiments.tracing import Tracer
@@ -54,7 +56,7 @@ class Participants(Study):
         self.participants, self.measures, self.data = participants, measures or {}, data
 
     def people(self) -> People | None:
-        return People(self.data, self.measures, self.each) if self.data else None
+        return read_people(self.data, self.measures, self.each) if self.data else None
 
     def check(self, condition: Condition) -> Iterable[SettingError]:
         world = condition.world.build(phase="train")
@@ -152,7 +154,10 @@ class Participants(Study):
             group = {f"human_{name}" if name == "participant" else name: level for name, level in line["group"].items()}
             names, labels = (*group, "participant", *line["trials"]), (*group.values(), number)
             trials += [dict(zip(names, labels + row)) for row in zip(*line["trials"].values())]  # noqa: B905
-        events = [event for row in cells[0].read("trace") for event in row["notes"].get("events", ())]
+        events = []
+        for episode, rows in groupby(cells[0].read("trace"), key=itemgetter("episode")):
+            if own := [event for row in rows for event in row["notes"].get("events", ())]:
+                events += [f"Participant {episode + 1}", *own]
         files = {"trials.csv": trials, "trace.txt": "".join(f"{event}\n" for event in events)}
         return {name: content for name, content in files.items() if content}
 

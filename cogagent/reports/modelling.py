@@ -35,7 +35,7 @@ def sections(result: Result) -> Iterator[Section]:
                 blocks.append(_measure_plot(name + suffix, measure.label or name, rows, measure, groups))
         if own["parameters"]:
             caption = "The best parameters, and their fit on participants that the search never ran."
-            blocks.append(_table(own["parameters"], caption))
+            blocks += [_table(own["parameters"], caption), *_at_bounds(own["parameters"], study["free"])]
         if own["sweep"]:
             blocks += _sweep_blocks(own["sweep"], groups, suffix)
         elif own["measures"]:
@@ -44,6 +44,13 @@ def sections(result: Result) -> Iterator[Section]:
             yield Section(f"Model and people: {condition}" if suffix else "Model and people", blocks)
     if trials := _read(result, "trials", 10):
         yield Section("Trials", [_table(trials, "The first rows of trials.csv."), *_trace(result)])
+
+
+def _at_bounds(rows: Rows, free: Mapping[str, Sequence[float]]) -> Iterator[str]:
+    for name, (low, high) in free.items():
+        values = [float(row[name.lower()]) for row in rows]
+        if any(min(value - low, high - value) < (high - low) / 500 for value in values):
+            yield f"The best {name} lies on a bound of [{low}, {high}]: wider bounds may fit better."
 
 
 def _read(result: Result, name: str, limit: int | None = None) -> Rows:

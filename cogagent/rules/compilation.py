@@ -6,7 +6,7 @@ from typing import Any
 from zlib import crc32
 
 from cogagent.memory.chunk import Test
-from cogagent.memory.expression import Call, Term, Variable, substitute, variables
+from cogagent.memory.expression import MAX_TOKENS, Call, Term, Variable, substitute, variables
 from cogagent.rules.matching import STATES_KEPT, Match, Pattern, State, all_flags, let_through, matches
 from cogagent.rules.rule import BUFFERS, MODULES, RECENT, REQUESTS, VERBS, Action, Rule, binds
 
@@ -60,7 +60,10 @@ class Compiler:
 
 
 def compose(earlier: Match, later: Match) -> Rule | None:
-    """One rule with the effects of two, or None where the second had to wait for what the first set going."""
+    """One rule with the effects of two, or None where the second had to wait for what the first set going.
+
+    A loop's rules would compile into ever longer ones, so there is none past the size that could be written.
+    """
     first, second = earlier.rule, later.rule
     recalls = "retrieve" in first.actions and "retrieval" in second.conditions
     if "finish" in first.actions or not all(_separable(first, second, module, recalls) for module in BUFFERS + MODULES):
@@ -86,7 +89,9 @@ def compose(earlier: Match, later: Match) -> Rule | None:
         max(first.milliseconds, second.milliseconds),
         ((first.origin or (first.name,))[0], (second.origin or (second.name,))[-1]),
     )
-    return _tidied(rule.substituted(equal), settled | set(later.rule.harvested()))
+    rule = _tidied(rule.substituted(equal), settled | set(later.rule.harvested()))
+    lengths = [len(str(term)) for term in rule.terms() if type(term) is Call]
+    return rule if len(list(rule.terms())) <= MAX_TOKENS and max(lengths, default=0) <= MAX_TOKENS else None
 
 
 def _separable(first: Rule, second: Rule, module: str, recalls: bool) -> bool:

@@ -123,7 +123,8 @@ def why_not(rule: Rule, state: State) -> str | None:
     bindings: dict[str, Value] = {}
     match pattern.closed_gate(all_flags(state)) or pattern.obstacle(state, bindings):
         case Query(module, asked, wanted):
-            return f"{module} is {'not ' * wanted}{asked}".replace("not full", "empty")
+            verb = "has" if asked == "failed" else "is"
+            return f"{module} {verb} {'not ' * wanted}{asked}".replace("not full", "empty")
         case Call() as guard:
             return f"{guard} is false{_with_values(guard, bindings)}"
         case (buffer, Test(slot, _, term) as test):

@@ -9,7 +9,7 @@ from cogagent.files.yaml_file import dump_yaml
 from cogagent.memory.chunk import Request
 from cogagent.memory.declarative import Terms
 from cogagent.rules.matching import EMPTY, Match, State, why_not
-from cogagent.rules.rule import BUFFERS, Rule
+from cogagent.rules.rule import BUFFERS, FAILED, Rule
 from cogagent.rules.syntax import unparse
 
 CANDIDATES_SHOWN = 10
@@ -84,8 +84,8 @@ class Trace:
             if start <= event.time <= end:
                 yield str(event)
                 yield from (f"{'':25}{line}" for line in event.more if details)
-        if self.full and skip < len(self.events) and end > self.events[-1].time:
-            yield f"The trace stops here, at its limit of {self._limit:,} events."
+        if skip < len(self.events):
+            yield from self._cut_short(end)
 
     def why(self, rule: Rule, start: float = 0, end: float = inf) -> Iterator[str]:
         """What became of a rule each time that one was due to be chosen, from the last such time up to ``start``."""
@@ -105,6 +105,11 @@ class Trace:
             if verdict != before or chosen is rule:
                 yield f"{time:9.3f}  {verdict}"
             before = verdict
+        yield from self._cut_short(end)
+
+    def _cut_short(self, end: float) -> Iterator[str]:
+        if self.full and end > self.events[-1].time:
+            yield f"The trace stops at {self.events[-1].time:.3f} s, at its limit of {self._limit:,} events."
 
 
 def stalled(rules: Sequence[Rule], state: State, last: Rule | None, now: int) -> SettingError:
@@ -129,4 +134,8 @@ def looping(fired: Sequence[Rule], limit: int, state: State, now: int) -> Settin
 
 
 def _contents(state: State) -> list[str]:
-    return [f"  {name}: {'empty' if held is EMPTY else held}" for name, held in zip(BUFFERS, state, strict=False)]
+    lines = []
+    for buffer, held in zip(BUFFERS, state, strict=False):
+        failed = ", after a failed request" if state[-1] & FAILED.get(buffer, 0) else ""
+        lines.append(f"  {buffer}: {'empty' if held is EMPTY else held}{failed}")
+    return lines

@@ -6,15 +6,36 @@ from cogagent.experiments.measures import Measure
 
 TIME = Measure(mean="rt", by="probe", where={"correct": 1})
 CELLS = [("Target",), ("foil",)]
-CLEAN = "participant,probe,rt,correct\n1,target,1.0,1\n1,target,2.0,1\n1,target,9,0\n1,foil,2.5,1\n2,target,0.5,1\n2,foil,,0\n"
-FROM_R = (
-    '"","participant","probe","rt","correct"\n"1",1,"target",1,TRUE\n"2",1,"target",2,TRUE\n'
-    '"3",1,"target",9,FALSE\n' + ('"4",1,"foil",2.5,TRUE\n"5",2,"target",5e-01,TRUE\n"6",2,"foil",NA,FALSE\n')
-)
-FROM_EXCEL = (
-    "\ufeffStudy 1;;;\r\n;;;\r\nParticipant;Probe;RT;Correct\r\n1;TARGET;1,0;1\r\n1;Target ;2,0;1\r\n1;target;9;0\r\n"
-    + ("1;Foil;2,5;1\r\n2;target;0,5;1\r\n2;foil;#N/A;0\r\n;;;\r\n")
-)
+CLEAN = """\
+participant,probe,rt,correct
+1,target,1.0,1
+1,target,2.0,1
+1,target,9,0
+1,foil,2.5,1
+2,target,0.5,1
+2,foil,,0
+"""
+FROM_R = """\
+"","participant","probe","rt","correct"
+"1",1,"target",1,TRUE
+"2",1,"target",2,TRUE
+"3",1,"target",9,FALSE
+"4",1,"foil",2.5,TRUE
+"5",2,"target",5e-01,TRUE
+"6",2,"foil",NA,FALSE
+"""
+FROM_EXCEL = """\
+\ufeffStudy 1;;;
+;;;
+Participant;Probe;RT;Correct
+1;TARGET;1,0;1
+1;Target ;2,0;1
+1;target;9;0
+1;Foil;2,5;1
+2;target;0,5;1
+2;foil;#N/A;0
+;;;
+""".replace("\n", "\r\n")
 RENAMED = "subject,type,ms,correct,group\na,target,1500,1,x\na,foil,2500,1,x\nb,target,500,1,x\nc,target,7000,1,y\n"
 
 

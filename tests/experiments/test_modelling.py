@@ -204,6 +204,13 @@ def test_each_participant_can_have_their_own_fit(run, tmp_path):
     assert table(result, "fit.csv")[2]["cell"] == "participant=bo word=weak"
 
 
+def test_a_runs_own_trials_fit_it_exactly_as_human_data(run):
+    first = run("actr-paired", {"study.participants": 20})
+    again = run("actr-paired", {"study.participants": 20, "study.data": str(first.folder / "trials.csv")})
+    assert (metrics(again)["latency_rmse"], metrics(again)["accuracy_rmse"]) == pytest.approx((0, 0), abs=1e-9)
+    assert column(again, "human_high", "measures.csv") == column(again, "high", "measures.csv")
+
+
 def test_a_sweep_runs_every_point_and_reports_the_best(run):
     grid = {"lf": [0.4, 0.7, 1], "policy.parameters.press-time": [0.2, 0.3]}
     result = run({**RECALL, "study": {"kind": "sweep", "grid": grid, "measures": {"time": TIME}, "participants": 1}})

@@ -51,6 +51,18 @@ def test_variables_comparisons_and_arithmetic_survive_compilation(play):
     assert fast.line["firings"] < 0.6 * slow.line["firings"]
 
 
+def test_a_long_loop_stops_compiling_before_its_rules_grow_huge(play):
+    played = play("""
+        parameters: {epl: yes, nu: 5, alpha: 0, er: yes}
+        goal: {n: 0}
+        rules:
+          step: {if: {goal: {n: [$n, below 3000]}}, then: {goal: {n: $n + 1}}}
+          end: {if: {goal: {n: [$n, at least 3000]}}, then: {output: $n, finish: yes}}
+    """)
+    assert played.responses == [3000]
+    assert played.line["compiled"] < 100
+
+
 def test_no_rule_skips_a_look_or_a_failed_retrieval(play):
     played = play("actr-paired-compiled", overrides={"world.blocks": 2, "study.measures": None})
     names = set(compiled(played))

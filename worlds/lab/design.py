@@ -99,8 +99,8 @@ def _known(term: Term, columns: Collection[str]) -> Term:
 class ScreenPlan:
     """A written screen, parsed. It makes each distinct ``Screen`` once."""
 
-    def __init__(self, written: WrittenScreen, columns: Collection[str], fresh: bool) -> None:
-        self._until, self._fresh = written.until, fresh
+    def __init__(self, written: WrittenScreen, columns: Collection[str]) -> None:
+        self._until = written.until
         self._show = self._slots("show", written.show, columns)
         self._goal = None if written.goal is None else self._slots("goal", written.goal, columns)
         self._duration = self._number("duration", written.duration, columns)
@@ -129,7 +129,6 @@ class ScreenPlan:
             self._until,
             goal=None if self._goal is None else {slot: evaluate(term, trial) for slot, term in self._goal.items()},
             reward=evaluate(self._reward, trial),
-            fresh=self._fresh,
         )
 
     @staticmethod

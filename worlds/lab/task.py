@@ -27,6 +27,7 @@ from cogagent.worlds.lab.design import (
 from cogagent.worlds.lab.experiment import Experiment, Response, Screen, Session
 
 Trial = dict[str, Value]
+_FRESH_START = Screen({}, 0, fresh=True)
 _NONE: Mapping[Any, Any] = {}
 
 
@@ -66,6 +67,8 @@ class Task(Experiment):
     def session(self, random: Random) -> Session:
         for script in self._phases:
             for trial in script.trials(random):
+                if script.phase.fresh:
+                    yield _FRESH_START
                 for place, plan in enumerate(script.plans):
                     try:
                         screen = plan.screen(trial)
@@ -95,7 +98,7 @@ class _Script:
             for place, written in enumerate(phase.screens):
                 with placed("screens", place):
                     known = self.columns if place > self.scored else given
-                    self.plans.append(ScreenPlan(written, known, phase.fresh and place == 0))
+                    self.plans.append(ScreenPlan(written, known))
 
     def _given_columns(self) -> list[str]:
         with placed("draw"):
