@@ -19,6 +19,7 @@ from cogagent.files.paths import InputPath
 from cogagent.registry import catalog
 
 ARCHIVES = "https://codeload.github.com"
+FILES = "https://raw.githubusercontent.com"
 
 
 def data_sets() -> Mapping[str, Mapping[str, Any]]:
@@ -26,28 +27,64 @@ def data_sets() -> Mapping[str, Mapping[str, Any]]:
     return catalog()["data"]
 
 
+def folder() -> Path:
+    """The folder of all data sets: the one that COGAGENT_DATA names, or else one in the user's cache."""
+    return Path(os.environ.get("COGAGENT_DATA") or platformdirs.user_cache_path("cogagent") / "data")
+
+
 def path_of(name: str) -> Path:
-    """Where a data set belongs: under the folder that COGAGENT_DATA names, or else in the user's cache."""
+    """Where a data set belongs."""
     if name not in data_sets():
         raise InputError(f"there is no data set '{name}'; {suggest(name, data_sets())}")
-    folder = os.environ.get("COGAGENT_DATA") or platformdirs.user_cache_path("cogagent") / "data"
-    return Path(folder, data_sets()[name]["path"]).resolve()
+    return Path(folder(), data_sets()[name]["path"]).resolve()
+
+
+def is_here(name: str) -> bool:
+    """Whether the whole of a data set is in its place."""
+    path = path_of(name)
+    return all((path / file).exists() for file in data_sets()[name].get("files", [""]))
 
 
 def find(name: str) -> Path:
     """Where a data set is."""
-    if not (path := path_of(name)).exists():
-        raise InputError(f"the data set is not at {path}; download it with `cogagent data {name}`")
+    if not is_here(name):
+        raise InputError(f"the data set is not at {path_of(name)}; download it with `cogagent data {name}`")
+    return path_of(name)
+
+
+def download(name: str, host: str | None = None) -> Path:
+    """Fetch a data set's files from the pinned commit of its repository, and check them."""
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    path, entry = path_of(name), data_sets()[name]
+    if "files" in entry:
+        _download_files(name, path, f"{host or FILES}/{entry['repository']}/{entry['commit']}/{entry['folder']}")
+    else:
+        _download_archive(name, path, f"{host or ARCHIVES}/{entry['repository']}/tar.gz/{entry['commit']}")
     return path
 
 
-def download(name: str, archives: str = ARCHIVES) -> Path:
-    """Fetch a data set's files from the pinned commit of its repository, check them, and store them as one archive."""
+def _download_files(name: str, path: Path, url: str) -> None:
+    """Each file has its own checksum. One that is there and whole is not fetched again."""
     import pooch
 
-    path, entry = path_of(name), data_sets()[name]
-    url = f"{archives}/{entry['repository']}/tar.gz/{entry['commit']}"
-    pooch.get_logger().setLevel("WARNING")
+    with writing(path):
+        path.mkdir(parents=True, exist_ok=True)
+    for file, digest in data_sets()[name]["files"].items():
+        try:
+            pooch.retrieve(f"{url}/{file}", digest, file, path)
+        except OSError as error:
+            raise CogagentError(f"cannot download {file} from {url}: {error}") from error
+        except ValueError as error:
+            raise CogagentError(f"{url}/{file} does not match its checksum, and was not stored") from error
+
+
+def _download_archive(name: str, path: Path, url: str) -> None:
+    """The files that the data set takes from its repository are stored as one archive."""
+    import pooch
+
+    entry = data_sets()[name]
     with tempfile.TemporaryDirectory() as scratch:
         try:
             # GitHub does not promise the same archive bytes twice, so the checksum is of the files in it.
@@ -63,7 +100,6 @@ def download(name: str, archives: str = ARCHIVES) -> Path:
             header = tarfile.TarInfo(member)
             header.size = len(content)
             archive.addfile(header, io.BytesIO(content))
-    return path
 
 
 def checksum(files: Mapping[str, bytes]) -> str:

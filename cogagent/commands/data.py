@@ -8,12 +8,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
-    from cogagent.data import data_sets, download, path_of
+    from cogagent.data import data_sets, download, is_here, path_of
 
     paths = {name: path_of(name) for name in args.names or data_sets()}
     for name, path in paths.items():
-        if args.names and not path.exists():
+        if args.names and not is_here(name):
             print(f"downloading {name} from github.com/{data_sets()[name]['repository']} ...", flush=True)
             download(name)
         print(f"{name}: {data_sets()[name]['about']}")
-        print(f"  at {path}" if path.exists() else f"  not here yet: run `cogagent data {name}`")
+        print(f"  at {path}" if is_here(name) else f"  not here yet: run `cogagent data {name}`")

@@ -1,10 +1,11 @@
 """A story file as a pure function: from a state and a command to the next state and the game's reply."""
 
 import ctypes
+import hashlib
 import os
 import threading
 import unicodedata
-import warnings
+import weakref
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
@@ -27,6 +28,7 @@ LEAST_BUDGET = 400_000
 LOOKS_PER_PROBE = 40
 """A probe counts as hung once it has run as many instructions as this many ``look`` commands."""
 PROBES_PER_STEP = 50
+PRINT = 0xB2
 REMEMBERED_TURNS = 30_000
 FAULTS = {cpu.HALTED: "the game halted with a run-time error", cpu.HUNG: "the game hung"}
 _UNTYPABLE = dict.fromkeys((*range(32), 127, ord("\\")), " ") | {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}
@@ -78,16 +80,21 @@ class Emulator:
         self._address: int = self._machine.ctypes.data
         self._turns: Recent[tuple[bytes, str], Turn] = Recent(REMEMBERED_TURNS)
         self._starts: Recent[int, Turn] = Recent(256)
+        self.understood: Recent[int, bool] = Recent(REMEMBERED_TURNS)
+        """By the hash of a reply, whether it shows that the parser understood the command."""
         self.budget, self._longest = START_BUDGET // PROBES_PER_STEP, 76
+        self._booted = False
         first = self.start(1)
+        weakref.finalize(self, _unload, self._frotz, jericho.dlclose_func).atexit = False
         self.player: int = self._frotz.get_self_object_num() if self.supported else 0
+        self._machine[cpu.PLAYER] = self.player
         self.names = _object_names(story)
         special = ctypes.POINTER(ctypes.c_uint16).in_dll(self._frotz, "special_ram_addrs")
         self._special = np.array(special[: self._frotz.get_special_ram_size()], np.int64)
-        bindings = jericho._load_bindings(jericho.hashlib.md5(story).hexdigest())
+        bindings = jericho._load_bindings(hashlib.md5(story).hexdigest())
         templates = jericho.TemplateActionGenerator(bindings).templates if bindings else None
         self.grammar = Grammar(bindings.get("name", path.stem), story, templates, self._frotz.get_max_score())
-        self._calibrate(first)
+        self._find_prompt(self._calibrate(first))
 
     def start(self, seed: int) -> Turn:
         """The game at its first prompt. The seed is Jericho's, so it must be neither 0 nor −1."""
@@ -104,11 +111,14 @@ class Emulator:
         return turn
 
     def probe(self, state: bytes, commands: Sequence[str], limit: int = 0) -> NDArray[np.int64]:
-        """A row for each command: its flags, a hash of what it changes, and a hash of its reply.
+        """A row for each command: its flags, hashes of its changes and its reply, and the count of things then held.
 
         With a ``limit``, the rows stop after so many valid commands.
         """
-        lines = "".join([f"{self._typed(state, command)}\n" for command in commands]).encode()
+        whole = "".join(commands)
+        if not _is_plain(whole) or max(map(len, commands), default=0) > self._room(state):
+            commands = [self._typed(state, command) for command in commands]
+        lines = "\n".join((*commands, "")).encode()
         with self._lock:
             found: NDArray[np.int64] = cpu.probe(self._address, _words(state), _letters(lines), self.budget, limit)
         return found
@@ -125,11 +135,14 @@ class Emulator:
 
     def _typed(self, state: bytes, command: str) -> str:
         """A command as a player could type it: one line of ASCII that fits the game's buffer, or one key."""
-        if not (command.isascii() and command.isprintable()) or "\\" in command:
+        if not _is_plain(command):
             letters = unicodedata.normalize("NFKD", command).translate(_UNTYPABLE)
             command = "".join(each for each in letters if not unicodedata.combining(each))
             command = command.encode("ascii", "replace").decode().strip()
-        return command[: 1 if state[8 * (cpu.HEADER_WORDS - 1)] else self._longest]
+        return command[: self._room(state)]
+
+    def _room(self, state: bytes) -> int:
+        return 1 if state[8 * (cpu.HEADER_WORDS - 1)] else self._longest
 
     def _step(self, state: bytes, command: str, budget: int) -> Turn:
         line = _letters(f"{command}\n".encode())
@@ -150,8 +163,9 @@ class Emulator:
     def _boot(self, seed: int) -> Turn:
         """Frotz starts a game that it knows. It is stopped at the first instruction of any other, which may hang."""
         frotz, start = self._frotz, word(self.story, 6)
-        if self._starts.find(1):
+        if self._booted:
             frotz.shutdown()
+        self._booted = True
         if not self.supported:
             self._rom[start] = b"\0"
         text = frotz.setup(os.fsencode(self.path), seed, self._rom, len(self.story)).decode("cp1252", "replace")
@@ -177,7 +191,7 @@ class Emulator:
         ctypes.memset(memory.value + length, 0xFF, MEMORY_BYTES - length)
         self._frotz.setPC(pc)
 
-    def _calibrate(self, turn: Turn) -> None:
+    def _calibrate(self, turn: Turn) -> Turn:
         """Learn from a few commands, past any "press a key", how long a command may run and how long it may be."""
         spent = 0
         for _ in range(4):
@@ -185,20 +199,26 @@ class Emulator:
             spent = max(spent, int(self._machine[cpu.SPENT]))
         self.budget = max(LEAST_BUDGET, LOOKS_PER_PROBE * spent)
         self._longest = min(int(self._machine[cpu.LINE_LENGTH]) or 80, 200) - 3
+        return turn
+
+    def _find_prompt(self, turn: Turn) -> None:
+        """Let probes stop at the ">", if that changes no answer. The status line that follows is half of a turn."""
+        story, commands = self.story, ["look", "take all", "north", "down", "wait", "jump", "qqq"]
+        printed = (pc for pc in np.flatnonzero(self._rows).tolist() if story[pc] == PRINT)
+        prompts = [pc for pc in printed if decode(story, pc + 1, 4).strip() == ">"]
+        if len(prompts) == 1 and not self.path.name.startswith("tw-"):  # TextWorld's score is in the status line.
+            whole = self.probe(turn.state, commands)
+            self._machine[cpu.PROMPT] = prompts[0]
+            if (self.probe(turn.state, commands) != whole)[:, :2].any():
+                self._machine[cpu.PROMPT] = 0
 
 
-@lru_cache(maxsize=4)
-def _open(path: Path, story: bytes) -> Emulator:
-    emulator = Emulator(path, story)
-    if not emulator.supported:
-        warnings.warn(f"Jericho has no bindings for {path}: {UNBOUND}", stacklevel=3)
-    return emulator
+_open = lru_cache(maxsize=2)(Emulator)
 
 
-UNBOUND = (
-    "it plays, but its score and maximum read 0, only the standard endings are seen, "
-    "and valid actions come from common templates and the words on the screen"
-)
+def _unload(frotz: Any, dlclose: Any) -> None:
+    frotz.shutdown()
+    dlclose(frotz._handle)
 
 
 def _object_names(story: bytes) -> tuple[str, ...]:
@@ -209,6 +229,11 @@ def _object_names(story: bytes) -> tuple[str, ...]:
         names.append(decode(story, properties + 1, story[properties]))
         entry, end = entry + size, min(end, properties)
     return tuple(names)
+
+
+def _is_plain(text: str) -> bool:
+    """A backslash would start a command to Frotz itself."""
+    return text.isascii() and text.isprintable() and "\\" not in text
 
 
 def _words(state: bytes) -> NDArray[Any]:

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any, ClassVar
 
-from cogagent.skills import Skill
 from cogagent.worlds.world import Metric, World
 
 LAST_EPISODES = 100
+SEEDS = 2**31
 
 
 class TextGame(World):
-    """A world whose skills are commands. ``Observation.arrays["score"]`` is the score that the game shows."""
+    """A world whose skills are commands. ``Observation.arrays`` has the game's ``score`` and ``max_score``."""
 
     metrics: ClassVar[Mapping[str, Metric]] = {
         "score": Metric(f"mean final score of the last {LAST_EPISODES} training episodes"),
@@ -44,9 +44,12 @@ def scored(score: float, max_score: float | None) -> dict[str, Any]:
     return {"score": score, "max_score": max_score} | ({"normalised": score / max_score} if max_score else {})
 
 
-def as_skill(command: Skill | str) -> Skill:
-    """A skill for a command that may be plain text."""
-    return Skill(command) if isinstance(command, str) else command
+def jericho_seed(seed: int) -> int:
+    """The number that plays this seed in plain Jericho, which takes 0 for the walkthrough's and −1 for the clock.
+
+    Only a seed's low 31 bits reach a game.
+    """
+    return seed % SEEDS or -SEEDS
 
 
 def screen(command: str, text: str, status: str) -> str:

@@ -50,6 +50,10 @@ class Grammar:
     def __reduce__(self) -> tuple[object, ...]:
         return _rebuild, ({name: value for name, value in vars(self).items() if name != "nouns"},)
 
+    def is_adjective(self, written: str) -> bool:
+        """Whether the dictionary has a word as an adjective alone."""
+        return written[: self.word_length] not in self.noun_words
+
     def _nouns(self, text: str) -> tuple[str, ...]:
         found = []
         for whole in WORDS.findall(text.lower()):

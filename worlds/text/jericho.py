@@ -1,5 +1,6 @@
 """Interactive fiction in Z-machine story files, as Jericho plays and scores it."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -7,17 +8,24 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field, validate_call
 
 from cogagent.errors import InputError, suggest
+from cogagent.files.paths import InputPath
+from cogagent.memory import AssociativeMemory
 from cogagent.skills import Skill
 from cogagent.skills.text import spell
 from cogagent.worlds.text.emulator import Thing, Turn, open_story
-from cogagent.worlds.text.game import TextGame, scored, screen
+from cogagent.worlds.text.game import SEEDS, TextGame, jericho_seed, scored, screen
 from cogagent.worlds.text.grammar import Grammar
 from cogagent.worlds.text.processor import VALID
 from cogagent.worlds.text.story import StoryPath
 from cogagent.worlds.text.valid import MODES, ValidActions
 from cogagent.worlds.world import Observation, Outcome
 
-SEEDS = 2**31
+UNBOUND = (
+    "it plays, but its score and maximum read 0, only the standard endings are seen, "
+    "and valid actions come from common templates and the words on the screen"
+)
+WAIT = (Skill("wait"),)
+"""What is on offer where no command changes anything."""
 
 
 class Snapshot(NamedTuple):
@@ -35,7 +43,8 @@ class JerichoWorld(TextGame):
 
     An episode ends with the game, after ``valid_steps`` commands that changed the world or the score, or after
     ``patience`` in a row that did not. Training plays ``game_seed``; with None, and in a test, each episode has its
-    own. ``valid_actions`` puts the valid commands in each observation.
+    own. ``valid_actions`` puts the valid commands in each observation. The fast mode learns as it goes, and
+    starts from ``valid_memory`` if that names a file from `cogagent valid-actions`.
     """
 
     privileges = frozenset({"probe", "valid", "grammar", "describe", "snapshot", "restore", "fingerprint", "tree"})
@@ -48,14 +57,16 @@ class JerichoWorld(TextGame):
         patience: Annotated[int, Field(ge=1)] = 1000,
         game_seed: Annotated[int, Field(ge=-SEEDS, lt=SEEDS)] | None = 1,
         valid_actions: Literal["none", "fast", "exact"] = "none",
+        valid_memory: InputPath | None = None,
         phase: str = "train",
     ) -> None:
         self.path: Path = game
         self.emulator = open_story(game)
-        self.finder = ValidActions(self.emulator)
+        if not self.emulator.supported:
+            warnings.warn(f"Jericho has no bindings for {game}: {UNBOUND}", stacklevel=1)
+        self.finder = ValidActions(self.emulator, AssociativeMemory.load(valid_memory) if valid_memory else None)
         self.max_valid_steps, self.patience, self.offers = valid_steps, patience, valid_actions
         self.fixed_seed, self.phase = game_seed, phase
-        self.repeatable = valid_actions != "fast"
         self._nouns = self.emulator.grammar.nouns
         self._begin(1 if game_seed is None else game_seed)
 
@@ -78,7 +89,7 @@ class JerichoWorld(TextGame):
             self.wasted += 1
         spent = not turn.over and (self.valid_steps >= self.max_valid_steps or self.wasted >= self.patience)
         reward = float(turn.score - before.score)
-        return Outcome(self._observe(), reward, turn.valid, turn.valid, turn.over, spent, turn.fault, turn.command)
+        return Outcome(self._observe(), reward, turn.valid, 1.0, turn.over, spent, turn.fault, turn.command)
 
     def record(self) -> dict[str, Any]:
         game = {"game": self.emulator.grammar.name if self.emulator.supported else str(self.path)}
@@ -129,15 +140,11 @@ class JerichoWorld(TextGame):
         return self.emulator.tree(self.turn.state), self.emulator.player
 
     def _begin(self, seed: int) -> None:
-        # Jericho takes 0 for the walkthrough's seed and −1 for the clock. Only a seed's low 31 bits reach a game.
-        self.game_seed = seed % SEEDS or -SEEDS
+        self.game_seed = jericho_seed(seed)
         self.turn = self.emulator.start(self.game_seed)
         self.valid_steps = self.wasted = self.finder.probes = 0
 
     def _observe(self) -> Observation:
         text, skills = self.turn.text, () if self.offers == "none" else self.valid(self.offers) or WAIT
-        return Observation(self._nouns(text), skills, self.valid_steps, text, {"score": self.turn.score})
-
-
-WAIT = (Skill("wait"),)
-"""What is on offer where no command changes anything."""
+        status = {"score": self.turn.score, "max_score": self.emulator.grammar.max_score}
+        return Observation(self._nouns(text), skills, self.valid_steps, text, status)

@@ -26,13 +26,18 @@ LINKS = (
 (MOVES, SETS, CLEARS, RAM_CHANGES, RUN_OPCODE, FLUSH, CLOSE_STREAM, SET_WINDOW, MARK_RAM, COMPARE_RAM) = range(10, 20)
 (GET_SCREEN, CLEAR_SCREEN, CLEAN, NARRATE, GET_SCORE, GAME_OVER, VICTORY, CHANGED, GET_CHANGES) = range(20, 29)
 (GET_RNG, GET_INTERVAL, GET_COUNTER, SET_RNG) = range(29, 33)
-(ORIGINAL, SIZE, DYNAMIC, CODE, ROWS, ROWS_USED, LINE_LENGTH, SPENT, PROMPTED, REGISTERS) = range(33, 43)
+(ORIGINAL, SIZE, DYNAMIC, CODE, ROWS, ROWS_USED, LINE_LENGTH, SPENT, PROMPTED, PROMPT, PLAYER, REGISTERS) = range(
+    33, 45
+)
 
 WAITING, QUIT, HALTED, HUNG = range(4)
 VALID, WON, LOST, TOOK = 1, 2, 4, 8
 STACK_WORDS = 1024
 HEADER_WORDS = 8
-"""A state is 64-bit words: registers, the stack in use, a bitmap of the changed words of memory, and those words."""
+"""A state is 64-bit words: registers, the stack in use, a bitmap of the changed words of memory, and those words.
+
+The last register holds the score, above a byte that says whether the game waits for a single key.
+"""
 
 # A decoded instruction is a row. An operand is a constant, or below zero: the stack, a local or a global's address.
 (OP, A, B, STORE, NEXT, TARGET, SENSE, PC, COUNT, END, MORE) = range(11)
@@ -262,8 +267,8 @@ def _fetch(memory: Any, stack: Any, operand: int, sp: int, fp: int) -> Any:
 
 
 @kernel
-def _run(machine: Any, budget: int) -> int:
-    """Answer the game's prompt with Frotz's next action, and run to the next prompt."""
+def _run(machine: Any, budget: int, last: int) -> int:
+    """Answer the game with Frotz's next action. Run until it wants another, or has printed at the address ``last``."""
     origin, bottom = longs_at(machine[ZMP])[0], machine[STACK]
     memory, stack, code, frames = bytes_at(origin), words_at(bottom), ints_at(machine[CODE]), ints_at(machine[FRAMES])
     their_pc, their_sp, their_fp = longs_at(machine[PCP]), longs_at(machine[SP]), longs_at(machine[FP])
@@ -393,6 +398,9 @@ def _run(machine: Any, budget: int) -> int:
             if op == READ:
                 answered = True
                 _type(machine, NO_FILE)
+            elif pc == last:
+                invoke(machine[FLUSH], 0, 0, 0)
+                return WAITING
             sp, fp, left = (their_sp[0] - bottom) >> 1, (their_fp[0] - bottom) >> 1, left - 10
             if ints_at(machine[HALTED_FLAG])[0] or not sp <= fp <= STACK_WORDS:
                 return HALTED
@@ -451,7 +459,8 @@ def save(address: int) -> Any:
     state[0], state[1] = longs_at(machine[PCP])[0] - origin, longs_at(machine[SP])[0] - bottom
     state[2], state[3] = longs_at(machine[FP])[0] - bottom, ints_at(machine[FRAMES])[0]
     state[4], state[5] = _integer(machine, GET_RNG), _integer(machine, GET_INTERVAL)
-    state[6], state[7] = _integer(machine, GET_COUNTER), bytes_at(origin)[state[0] - 1] == 0xF6
+    state[6] = _integer(machine, GET_COUNTER)
+    state[7] = _signed(_integer(machine, GET_SCORE)) << 8 | (bytes_at(origin)[state[0] - 1] == 0xF6)
     end = HEADER_WORDS
     for index in range(state[1] >> 3, STACK_WORDS // 4):
         state[end], end = stack[index], end + 1
@@ -500,15 +509,15 @@ def _recover(machine: Any) -> None:
 
 
 @kernel
-def _play(machine: Any, state: Any, line: Any, budget: int) -> Any:
+def _play(machine: Any, state: Any, line: Any, budget: int, last: int) -> Any:
     """Carry out a command. Returns the status, flags, score, and the reply's address."""
     _load(machine, state)
-    before = _signed(invoke(machine[GET_SCORE], 0, 0, 0))
+    before = state[7] >> 8
     for counter in range(MOVES, RAM_CHANGES + 1):
         ints_at(machine[counter])[0] = 0
     invoke(machine[MARK_RAM], 0, 0, 0)
     _type(machine, line)
-    status = _run(machine, budget)
+    status = _run(machine, budget, last)
     if status != WAITING:
         _recover(machine)
     invoke(machine[COMPARE_RAM], 0, 0, 0)
@@ -517,7 +526,7 @@ def _play(machine: Any, state: Any, line: Any, budget: int) -> Any:
     invoke(machine[CLEAR_SCREEN], 0, 0, 0)
     if status >= HALTED:
         return status, 0, before, reply
-    score = _signed(invoke(machine[GET_SCORE], 0, 0, 0))
+    score = _signed(_integer(machine, GET_SCORE))
     flags = WON if _integer(machine, VICTORY) > 0 else LOST if status or _integer(machine, GAME_OVER) > 0 else 0
     return status, flags | (flags != 0 or score != before or _integer(machine, CHANGED) > 0), score, reply
 
@@ -526,7 +535,7 @@ def _play(machine: Any, state: Any, line: Any, budget: int) -> Any:
 def step(address: int, state: Any, line: Any, budget: int) -> Any:
     """Returns the status, flags, score, the reply's address, and the state after the command."""
     machine = longs_at(address)
-    status, flags, score, reply = _play(machine, state, line, budget)
+    status, flags, score, reply = _play(machine, state, line, budget, np.int64(-1))
     if status != WAITING:
         _load(machine, state)
     return status, flags, score, reply, save(address)
@@ -539,19 +548,29 @@ def _mix(digest: int, value: int) -> Any:
 
 
 @kernel
+def _carried(machine: Any) -> Any:
+    memory, count = bytes_at(longs_at(machine[ZMP])[0]), 0
+    thing = _relative(memory, machine[PLAYER], 2) if machine[PLAYER] else 0
+    while thing and count < 256:
+        thing, count = _relative(memory, thing, 1), count + 1
+    return count
+
+
+@kernel
 def probe(address: int, state: Any, lines: Any, budget: int, limit: int) -> Any:
-    """Try each line, until ``limit`` are valid. Returns a row for each: flags, and hashes of its changes and reply."""
+    """Try each line, until ``limit`` are valid. Returns the rows that ``Emulator.probe`` describes."""
     machine, ends = longs_at(address), np.flatnonzero(lines == 10) + 1
-    found, changes = np.zeros((len(ends), 3), np.int64), np.zeros(128, np.uint16)
+    found, changes = np.zeros((len(ends), 4), np.int64), np.zeros(128, np.uint16)
     for index in range(len(ends)):
-        _, flags, score, text = _play(machine, state, lines[ends[index - 1] if index else 0 : ends[index]], budget)
+        line = lines[ends[index - 1] if index else 0 : ends[index]]
+        _, flags, score, text = _play(machine, state, line, budget, machine[PROMPT])
         reply, length, matched, digest = bytes_at(text), 0, 0, 0
         while reply[length]:
             matched = matched + 1 if reply[length] == TAKEN[matched] else 0
             if matched == len(TAKEN):
                 flags, matched = flags | TOOK, 0
             digest, length = digest * 1_000_003 + reply[length], length + 1
-        found[index, 0], found[index, 2] = flags, digest
+        found[index, 0], found[index, 2], found[index, 3] = flags, digest, _carried(machine)
         if flags & VALID:
             changes[:] = 0
             invoke(machine[GET_CHANGES], changes.ctypes.data, changes.ctypes.data + 128, 0)

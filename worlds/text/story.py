@@ -9,6 +9,7 @@ from cogagent import data
 from cogagent.errors import InputError, suggest
 from cogagent.files.paths import InputPath
 
+DATA_SETS = ("jericho", "jericho-more")
 MAX_BYTES = 1 << 20
 """Twice the most that a Z-machine can address."""
 REBUILD = (
@@ -18,15 +19,15 @@ REBUILD = (
 
 
 def find_story(name: str) -> Path:
-    """The story file of a game in the data set ``jericho``, such as "zork1"."""
+    """The story file of a game in the data folder, such as "zork1"."""
     folder = data.path_of("jericho")
-    names = {Path(file).stem: file for file in data.data_sets()["jericho"]["files"]}
-    names |= {path.stem.lower(): path.name for path in sorted(folder.glob("*.z[1-8]"))}
-    if name.lower() not in names:
+    sets = {file: each for each in DATA_SETS for file in data.data_sets()[each]["files"]}
+    names = {Path(file).stem.lower(): file for file in (*sets, *sorted(path.name for path in folder.glob("*.z[1-8]")))}
+    if (file := names.get(name.lower())) is None:
         raise InputError(f"there is no game '{name}' in {folder}; {suggest(name, names)}")
-    if not (path := folder / names[name.lower()]).exists():
-        raise InputError(f"there is no file {path}; download the games with `cogagent data jericho`")
-    return path
+    if not (folder / file).exists():
+        raise InputError(f"there is no file {folder / file}; download it with `cogagent data {sets.get(file)}`")
+    return folder / file
 
 
 def read_story(path: Path) -> bytes:
@@ -55,7 +56,7 @@ def _problem(story: bytes, path: Path) -> str | None:
     if story.startswith(b"Glul") or path.suffix.lower() in (".ulx", ".gblorb"):
         return REBUILD
     if story.startswith(b"FORM"):
-        return "it is a Blorb archive; take the story file out of it, for example with `rezrov`"
+        return "it is a Blorb archive; give the story file that is inside it"
     if not story or not 1 <= story[0] <= 8:
         return "it is not a Z-machine story file (.z1 to .z8)" if story else "it is empty"
     if len(story) > MAX_BYTES:
@@ -73,10 +74,21 @@ def _problem(story: bytes, path: Path) -> str | None:
     return None
 
 
+def story_path(game: str | Path) -> Path:
+    """The story file that a name or a path stands for, once it is known to be playable."""
+    path = find_story(str(game)) if _is_name(game) else Path(game)
+    read_story(path)
+    return path
+
+
+def _is_name(written: Any) -> bool:
+    return isinstance(written, str | int) and str(written).replace("-", "").replace("_", "").isalnum()
+
+
 def _named_or_path(written: Any, as_path: Any, info: ValidationInfo) -> Any:
-    if not isinstance(written, str | int) or not str(written).replace("-", "").replace("_", "").isalnum():
-        return as_path(written)
-    path = find_story(str(written))
+    if not _is_name(written):
+        return story_path(as_path(written))
+    path = story_path(str(written))
     if info.context:
         info.context.inputs[str(written)] = path
     return path

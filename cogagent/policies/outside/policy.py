@@ -1,0 +1,122 @@
+"""An agent with ``act(obs, reward, done, infos) -> str`` as a policy."""
+
+import hashlib
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar
+
+from cogagent import registry
+from cogagent.errors import CogagentError, InputError
+from cogagent.loop import Context, Decision, Policy, Transition
+from cogagent.memory import AssociativeMemory
+from cogagent.policies.outside.journal import Journal
+from cogagent.policies.outside.knowledge import Knowledge, priors_prompt
+from cogagent.skills import Skill
+from cogagent.skills.text import spell
+
+
+@dataclass
+class _Episode:
+    knowledge: Knowledge | None
+    digest: Any
+    history: list[tuple[str, str]] = field(default_factory=list)
+
+
+class AgentPolicy(Policy):
+    """Asks an agent for each command. ``register_agent`` makes a kind of this class for configs.
+
+    The agent is made with ``options``, once for each world. With ``knowledge`` its ``infos`` have the graph and the
+    priors as text; that is the default for an agent whose attribute ``wants_knowledge`` is true.
+    """
+
+    make: ClassVar[Callable[..., Any]]
+    parallel = False
+    """An agent's calls may cost money, so its cells run one at a time and are never run again for a replay."""
+
+    def __init__(
+        self,
+        memory: AssociativeMemory,
+        journal: Path | None = None,
+        options: dict[str, Any] | None = None,
+        knowledge: bool | None = None,
+    ) -> None:
+        self.memory, self.journal, self.options = memory, Journal(journal), options or {}
+        self.knows = bool(getattr(type(self).make, "wants_knowledge", False)) if knowledge is None else knowledge
+        self.agents: dict[int, Any] = {}
+        self._episodes: dict[int, _Episode] = {}
+
+    def privileges(self, learning: bool) -> Collection[str]:
+        return ("describe",) if self.knows else ()
+
+    def begin(self, context: Context) -> None:
+        digest = hashlib.sha256(f"{context.learning} {context.episode} {context.seed}".encode())
+        self._episodes[context.index] = _Episode(Knowledge(self.memory) if self.knows else None, digest)
+        if context.index not in self.agents:
+            self.agents[context.index] = type(self).make(**self.options)
+        _reset(self.agents[context.index], context.observation.text or "", self._infos(context))
+
+    def decide(self, context: Context) -> Decision:
+        episode, text, infos = self._episodes[context.index], context.observation.text or "", self._infos(context)
+        priors = None
+        if knowledge := episode.knowledge:
+            look, inventory = context.ask("describe")
+            knowledge.graph.see(episode.history[-1][1] if episode.history else None, text, look, inventory)
+            priors = knowledge.priors()
+            infos |= {"description": look, "inventory": inventory}
+            infos |= {"graph": knowledge.graph.prompt(), "priors": priors_prompt(priors)}
+        episode.digest.update(ascii(text).encode())
+        history = episode.digest.hexdigest()[:24]
+        if (command := self.journal.answer(history)) is None:
+            command, stats = _answer(self.agents[context.index].act(text, infos["score"], False, infos))
+            place = {"phase": "train" if context.learning else "test", "episode": context.episode}
+            row = {"step": context.steps, "obs": text, "score": infos["score"], "action": command, "stats": stats}
+            self.journal.add(place | row | {"history": history})
+        episode.history.append((text, command))
+        return Decision(Skill(command), knowledge.graph.cues() if knowledge else (), priors)
+
+    def learn(self, transitions: Collection[Transition]) -> None:
+        for transition in transitions:
+            if transition.outcome.success and (knowledge := self._episodes[transition.context.index].knowledge):
+                knowledge.reinforce(transition.decision.skill.verb)
+
+    def _infos(self, context: Context) -> dict[str, Any]:
+        observation = context.observation
+        infos = {"feedback": observation.text, "moves": context.steps, "score": 0, "won": False, "lost": False}
+        infos |= {"admissible_commands": list(map(spell, observation.skills))}
+        return infos | dict(observation.arrays or {}) | {"history": list(self._episodes[context.index].history)}
+
+
+def register_agent(name: str, agent: Any) -> type[AgentPolicy]:
+    """Make an agent, or its class, usable in configs as ``policy: {kind: NAME}``."""
+    if not callable(getattr(agent, "act", None)):
+        raise InputError(f"{getattr(agent, '__name__', agent)} has no method act(obs, reward, done, infos)")
+
+    def same() -> Any:
+        return agent
+
+    vars(same)["wants_knowledge"] = getattr(agent, "wants_knowledge", False)
+    kind = type("AgentPolicy", (AgentPolicy,), {"make": agent if inspect.isclass(agent) else same})
+    registry.register("policy", name, kind)
+    return kind
+
+
+def _reset(agent: Any, text: str, infos: Mapping[str, Any]) -> None:
+    """Call the agent's ``reset``, if it has one in TALES's form, in its older form, or with no parameters."""
+    if reset := getattr(agent, "reset", None):
+        for arguments in ((text, infos, infos.get("game", "")), (text, infos), ()):
+            try:
+                inspect.signature(reset).bind(*arguments)
+            except TypeError:
+                continue
+            reset(*arguments)
+            return
+
+
+def _answer(given: Any) -> tuple[str, Any]:
+    """TALES's agents return statistics beside the command."""
+    command, stats = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
+    if not isinstance(command, str):
+        raise CogagentError(f"the agent's act must return a command as a string, not {given!r:.200}")
+    return command.strip(), stats

@@ -1,0 +1,74 @@
+"""The things that a command can name in a state, found without a parser of English."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from cogagent.errors import require
+from cogagent.worlds.text.emulator import Emulator
+from cogagent.worlds.text.grammar import WORDS
+
+HELD, LOOSE, FIXED, ALL = "held", "loose", "fixed", "all"
+
+
+class Name(NamedTuple):
+    """How to refer to a thing, and whether it is held, loose (it can be taken) or fixed."""
+
+    text: str
+    role: str
+
+
+def names_in_scope(emulator: Emulator, state: bytes, look: str, inventory: str) -> tuple[list[Name], int]:
+    """One name for each thing, and the count of probes that it took.
+
+    The candidates are the dictionary's words on the screen and in the object tree. Those that the game lets one
+    examine are kept, and two are the same thing if taking or dropping them makes the same change, or else if
+    examining and taking them give the same replies.
+    """
+    words = _words(emulator, state, f"{look} {inventory}")
+    examined = emulator.probe(state, [f"examine {word}" for word in words])[:, 2].tolist()
+    kept = [pair for pair in zip(words, examined, strict=True) if _is_understood(emulator, state, *pair)]
+    (*_, carried), *rows = emulator.probe(state, ["wait", *(f"take {word}" for word, _ in kept)]).tolist()
+    things: dict[tuple[int, ...], Name] = {}
+    for (word, reply), (_, change, answer, count) in zip(kept, rows, strict=True):
+        loose = count > carried or not emulator.player
+        things.setdefault((change,) if count > carried else (reply, answer), Name(word, LOOSE if loose else FIXED))
+    staying = {key: name.text for key, name in things.items() if name.role == FIXED}
+    rows = emulator.probe(state, [f"drop {word}" for word in staying.values()]).tolist()
+    listed = emulator.grammar.nouns(inventory)
+    for (key, word), (_, change, _, count) in zip(staying.items(), rows, strict=True):
+        if count < carried or word in listed:
+            del things[key]
+            things.setdefault((change,) if count < carried else key, Name(word, HELD))
+    return list(things.values()), len(words) + len(kept) + len(staying) + 1
+
+
+def _words(emulator: Emulator, state: bytes, screen: str) -> list[str]:
+    """The likeliest names come first: the last word of an object's own name, then nouns, then adjectives."""
+    nouns, near = emulator.grammar.nouns, _near(emulator, state)
+    named = [found for name in near if (found := nouns(name))]
+    heads = Counter(found[-1] for found in named)
+    phrases = [" ".join(found[-2:]) for found in named if heads[found[-1]] > 1]
+    phrases += [" ".join(WORDS.findall(name.lower())) for name in near if name and not nouns(name)]
+    seen = sorted((*nouns(screen)[::-1], *nouns(" ".join(near))), key=emulator.grammar.is_adjective)
+    return list(dict.fromkeys((*heads, *phrases, *seen)))
+
+
+def _near(emulator: Emulator, state: bytes) -> list[str]:
+    """The names of the objects in the player's room, however deep."""
+    parents, player = emulator.survey(state)[0].tolist(), emulator.player
+    if not 0 < player < len(parents):
+        return []
+    children: dict[int, list[int]] = {}
+    for thing, parent in enumerate(parents):
+        children.setdefault(parent, []).append(thing)
+    near = children.pop(parents[player]) if parents[player] else [player]
+    for thing in near:
+        near += children.pop(thing, ())
+    return [emulator.names[thing] for thing in near if thing != player]
+
+
+def _is_understood(emulator: Emulator, state: bytes, word: str, reply: int) -> bool:
+    if (known := emulator.understood.find(reply)) is None:
+        text = " ".join(emulator.step(state, f"examine {word}").text.split())
+        known = emulator.understood[reply] = require("jericho.util", "text").recognized(text)
+    return known
