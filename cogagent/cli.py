@@ -1,6 +1,7 @@
 """The command line. Only the module of the command that is named gets imported."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -16,6 +17,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     """Run a command, and exit with a message instead of a traceback if it fails."""
     try:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
         _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:

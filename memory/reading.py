@@ -54,16 +54,22 @@ def learn_text(
 
 
 def learn_pairs(
-    memory: AssociativeMemory, path: Path, relation: str = DEFAULT, columns: Sequence[str] = ("cue", "item")
+    memory: AssociativeMemory,
+    path: Path,
+    relation: str = DEFAULT,
+    columns: Sequence[str] = ("cue", "item"),
+    keep_case: bool = False,
 ) -> int:
     """Observe each row of a CSV file: the cue is a feature of the item. Returns the number of rows.
 
     ``columns`` names the cue's column, the item's, and that of the counts. The default for the last is "count", which
-    need not be there.
+    need not be there. Cells are put in lower case, like the words of a text, unless ``keep_case`` is set.
     """
     if len(columns) not in (2, 3):
         raise InputError("name two or three columns: the cue's, the item's and, if there is one, the count's")
     cue, item, count = (*(name.strip().lower() for name in columns), "count")[:3]
+
+    spell = str if keep_case else fold
 
     def snapshot(row: Row) -> Snapshot:
         for column in (cue, item):
@@ -72,7 +78,7 @@ def learn_pairs(
         times = row.number(count) if count in row.cells else 1
         if times != int(times) or not 0 <= times < 2**32:
             raise row.error(f"{count} is '{row.cells[count]}', which is not a whole number from 0 to 4,294,967,295")
-        return [row.cells[item]], [row.cells[cue]], int(times)
+        return [spell(row.cells[item])], [spell(row.cells[cue])], int(times)
 
     return _observe(memory, map(snapshot, read_table(Path(path), [cue, item, count][: len(columns)])), relation)
 

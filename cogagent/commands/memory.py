@@ -33,6 +33,7 @@ def configure(parser: ArgumentParser) -> None:
     learn.add_argument("--items", type=_words, metavar="WORD,...", help="in text, learn only what primes these words")
     learn.add_argument("--titles", action="store_true", help="in text, make each file's name a cue as well")
     learn.add_argument("--columns", type=_words, default=["cue", "item"], metavar="CUE,ITEM[,COUNT]", help="in a CSV")
+    learn.add_argument("--keep-case", action="store_true", help="in a CSV, do not put cells in lower case")
     learn.add_argument("--mas", type=float, help="the maximum strength (default: 1)")
     learn.add_argument("--al", type=float, help="the associative learning rate (default: 1)")
     learn.add_argument("--rule", choices=("counts", "error"), help="the learning rule (default: counts)")
@@ -83,7 +84,7 @@ def _learn(args: Namespace) -> None:
     total = 0
     for path in args.files:
         if path.suffix.lower() in TABLE_SUFFIXES:
-            learned = learn_pairs(memory, path, args.relation, args.columns)
+            learned = learn_pairs(memory, path, args.relation, args.columns, args.keep_case)
         else:
             learned = learn_text(memory, [path], args.relation, args.items, args.titles)
         if not learned:
@@ -132,10 +133,12 @@ def _query(args: Namespace) -> None:
             counts = memory.counts(relation)
             hint = suggest(cue, nlargest(MAX_SUGGESTED_FROM, counts, key=counts.__getitem__))
             _print(f"'{cue}' primes nothing" + (f"; {hint}" if cue not in counts and hint.endswith("?") else ""))
-    if not any(memory.prime(cues, args.among, relation).values()):
+    primed = memory.prime(cues, relation=relation)
+    among = args.among and [item if item in primed or fold(item) not in primed else fold(item) for item in args.among]
+    if not any(memory.prime(cues, among, relation).values()):
         _print("No item is primed.")
         return
-    why = memory.explain(cues, args.among, relation)
+    why = memory.explain(cues, among, relation)
     for item in nlargest(args.top, why.activations, key=why.activations.__getitem__):
         _print(f"{why.activations[item]:10.4g}  {item}")
     if why.runner_up and why.activations[why.winner] > why.activations[why.runner_up]:

@@ -75,7 +75,8 @@ class Session(Tracer):
         else:
             self.memory = cell.condition.memory.build()
         self.rng = cell.rng("policy")
-        self.policy: Policy = cell.condition.policy.build(memory=self.memory, rng=self.rng)
+        journal = cell.folder.with_name(f"{cell.folder.name}-steps.jsonl")
+        self.policy: Policy = cell.condition.policy.build(memory=self.memory, rng=self.rng, journal=journal)
         if saved:
             self.policy.restore(_under(saved, "policy/"))
             self.rng.bit_generator.state = saved["rng"]

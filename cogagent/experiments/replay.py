@@ -47,8 +47,8 @@ def _run_again(result: Result, line: Row) -> list[Row]:
     if not condition.repeatable or condition.study.kind != "episodes":
         raise InputError("the run kept no trace of this episode, and cannot be played again; run it with trace=all")
     with tempfile.TemporaryDirectory() as folder:
-        Cell(condition.vary({"trace": [line["episode"]]}), line["seed"], None, Path(folder)).run()
-        rows = _rows(Path(folder, "trace.jsonl"), line)
+        Cell(condition.vary({"trace": [line["episode"]]}), line["seed"], None, Path(folder, "cell")).run()
+        rows = _rows(Path(folder, "cell", "trace.jsonl"), line)
     if [row["action"] for row in rows] != line["actions"]:
         raise CogagentError("the run kept no trace of this episode, and playing it again gave other actions")
     return rows

@@ -13,7 +13,7 @@ from cogagent.errors import InputError, SettingError, suggest
 from cogagent.files.paths import Paths
 from cogagent.files.yaml_file import Place
 
-PROVIDED = ("memory", "rng", "phase")
+PROVIDED = ("memory", "rng", "phase", "journal")
 """Constructor parameters that the run fills in."""
 
 M = TypeVar("M", bound=BaseModel)

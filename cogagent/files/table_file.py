@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -53,7 +54,7 @@ def read_table(path: Path, columns: Collection[str]) -> Iterator[Row]:
 
     The header also settles the delimiter. Rows above it, empty rows and repeats of it are passed over.
     """
-    text = read_text(path, MAX_BYTES)
+    text = unicodedata.normalize("NFC", read_text(path, MAX_BYTES))
     delimiter, start, header = _find_header(path, text, {name.lower() for name in columns})
     if twice := [name for name in header if name and header.count(name) > 1]:
         raise InputError(f"{path}, line {start}: the column '{twice[0]}' is there twice")

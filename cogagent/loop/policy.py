@@ -53,7 +53,8 @@ class Policy:
     """Chooses skills for a batch of worlds. Write ``decide`` for one world at a time, or ``act`` for the batch.
 
     A policy's settings are its constructor's parameters. One named ``memory`` gets the agent's associative memory,
-    and one named ``rng`` a numpy ``Generator`` on the policy's own stream.
+    one named ``rng`` a numpy ``Generator`` on the policy's own stream, and an optional ``journal`` the path of a file
+    that a resumed cell finds as it was left.
     """
 
     def privileges(self, learning: bool) -> Collection[str]:

@@ -23,11 +23,11 @@ def links(path):
 
 
 def test_pairs_are_learned_shown_and_queried(cli):
-    Path("pairs.CSV").write_text("\ufeffTools\r\nCue;Item;Count\r\nsand;shovel;3\r\n\r\nsand;axe;1\r\nlog;axe;2\r\n")
+    Path("pairs.CSV").write_text("\ufeffTools\r\nCue;Item;Count\r\nsand;shovel;3\r\n\r\nSAND;Axe;1\r\nlog;axe;2\r\n")
     assert cli("memory", "learn", "pairs.CSV", "--out", "m").status == 0
     assert AssociativeMemory.load("m").strength("sand", "shovel") == pytest.approx(math.exp(-2 / 3))
     assert "sand  seen 4, primes shovel 0.513, axe 0.0183" in cli("memory", "show", "m").out
-    answer = cli("memory", "query", "m", "Sand", "lgo", "--among", "axe,shovel").out
+    answer = cli("memory", "query", "m", "Sand", "lgo", "--among", "Axe,shovel").out
     assert "'lgo' primes nothing; did you mean 'log'?" in answer
     assert answer.index("0.5134  shovel") < answer.index("0.01832  axe")
     assert "shovel leads axe through sand 0.495" in answer
@@ -39,6 +39,12 @@ def test_learning_again_or_merging_adds(cli):
         cli("memory", "learn", "pairs.csv", "--columns", "block,tool", "--out", out)
     assert cli("memory", "merge", "m", "other", "--out", "m").status == 0
     assert links("m") == {("sand", "shovel"): 3}
+
+
+def test_case_can_be_kept_and_accents_have_one_spelling(cli):
+    Path("pairs.csv").write_text("cue,item\nf1d1L,caf\u00e9\nf1d1L,cafe\u0301\n", encoding="utf-8")
+    cli("memory", "learn", "pairs.csv", "--keep-case", "--out", "m")
+    assert links("m") == {("f1d1L", "café"): 2}
 
 
 def test_words_of_a_sentence_prime_each_other(cli):
