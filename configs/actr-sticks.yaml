@@ -52,13 +52,23 @@ policy:
     force-over:
       utility: $plain
       if:
-        goal: {strategy: nil, failed: not over}
+        goal: {strategy: nil, failed: nil}
         visual: {current: 0}
       then: *overshoot
     force-under:
       utility: $plain
       if:
-        goal: {strategy: nil, failed: not under}
+        goal: {strategy: nil, failed: nil}
+        visual: {current: 0}
+      then: *undershoot
+    switch-to-over:    # after a failure there is no choice to make, so the four rules above earn nothing from it
+      if:
+        goal: {strategy: nil, failed: under}
+        visual: {current: 0}
+      then: *overshoot
+    switch-to-under:
+      if:
+        goal: {strategy: nil, failed: over}
         visual: {current: 0}
       then: *undershoot
     use-c:

@@ -360,7 +360,7 @@ class DeclarativeMemory:
 
     def _latency(self, activation: float) -> float:
         exponent = -self._le * (activation if activation > self._rt else self._rt)
-        return self._lf * exp(exponent if exponent < 600 else 600)
+        return self._lf * exp(exponent if exponent < 100 else 100)
 
     def _consensus(self, slot: str, values: list[Value], shares: list[float]) -> Value:
         if all(map(is_number, values)):

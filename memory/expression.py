@@ -63,15 +63,17 @@ Term = Any
 
 
 def symbol(written: object) -> Value:
-    """A value as a modeller means it: 3 and "3" are one number, ``nil`` is nothing, and ``true`` is a word."""
+    """A value as a modeller means it: 3, 3.0 and "3" are one number, ``nil`` is nothing, and ``true`` is a word."""
     if isinstance(written, bool):
         return str(written).lower()
+    if isinstance(written, float) and written.is_integer() and abs(written) < 1e15:
+        return int(written)
     if written is None or is_number(written):
         return written
     if not isinstance(written, str):
         raise InputError("expected one word or number here, not a list or mapping")
     if len(written) < 30 and _NUMBER.fullmatch(written) and math.isfinite(float(written)):
-        return int(written) if written.lstrip("+-").isdigit() else float(written)
+        return int(written) if written.lstrip("+-").isdigit() else symbol(float(written))
     return None if written == "nil" else written
 
 

@@ -72,4 +72,4 @@ def cell_value(row: Row, column: str) -> Value:
     text = row.cells[column]
     if text in ("TRUE", "FALSE"):
         return text.lower()
-    return row.number(column) if _DECIMAL_COMMA.fullmatch(text) else symbol(text or None)
+    return symbol(row.number(column) if _DECIMAL_COMMA.fullmatch(text) else text or None)

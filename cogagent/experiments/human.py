@@ -15,7 +15,7 @@ from cogagent.memory.chunk import Value, is_number
 from cogagent.memory.slot_table import cell_value
 
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "."})
-_LOGICAL = {"true": 1, "false": 0}
+_LOGICAL = {"true": 1, "false": 0, "yes": 1, "no": 0}
 _latest: dict[str, "People"] = {}
 
 
@@ -36,7 +36,7 @@ class HumanData(BaseModel):
 
 
 def alike(value: Value) -> Value:
-    """One spelling for what spreadsheets and R spell in several ways: letter case, and TRUE for 1."""
+    """One spelling for what spreadsheets and R spell in several ways: letter case, and TRUE or yes for 1."""
     return _LOGICAL.get(value.lower(), value.lower()) if isinstance(value, str) else value
 
 

@@ -135,7 +135,7 @@ def _leaves(human: Any, depth: int, at: tuple[Any, ...]) -> Iterator[tuple[tuple
     if human is None:
         return
     if depth == 0:
-        if not is_number(human):
+        if not (is_number(human) and abs(human) < 1e100):
             raise SettingError("expected a number here: human values nest once for each column of by", at)
         yield (), float(human)
     elif isinstance(human, (dict, list)):

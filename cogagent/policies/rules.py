@@ -32,6 +32,7 @@ class Associations(BaseModel):
 
     With ``taught``, the model spends training watching the world's expert. The relation learns each choice from its
     cues as the ``primed`` policy's does, with its ``rehearsals``, and the chunk {TAUGHT: skill} gains a reference.
+    A loaded memory brings the chunks of the choices that it knows.
     """
 
     model_config = ConfigDict(extra="forbid")
@@ -91,6 +92,8 @@ class RulePolicy(Policy):
             self._pupil = Primed(memory, rng or np.random.default_rng(), associations.relation, associations.rehearsals)
         spreading = (memory, associations.relation) if associations else (None, DEFAULT)
         self.model = Model(rules, parameters, facts or {}, goal, similarities, constants or {}, slots, *spreading)
+        for known in sorted({item for _, item, _ in memory.links(self.model.relation)}) if self._taught else ():
+            self.model.memory.add({str(self._taught): known})
         self.trace: Trace | None = None
         """That of the latest episode that was traced."""
         self._plays: dict[int, _Play] = {}

@@ -32,6 +32,7 @@ def test_arithmetic(text, value):
     ("written", "value"),
     [
         ("3", 3),
+        ("3.0", 3),
         ("3e-4", 0.0003),
         ("1.50", 1.5),
         ("007", "007"),
@@ -42,7 +43,7 @@ def test_arithmetic(text, value):
     ],
 )
 def test_values_mean_what_a_modeller_means(written, value):
-    assert symbol(written) == value
+    assert repr(symbol(written)) == repr(value)
 
 
 @pytest.mark.parametrize(
