@@ -3,58 +3,36 @@
 import json
 import secrets
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from math import exp, inf, isfinite, isnan, nan, sqrt
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
-from pydantic import ValidationError
 
-from cogagent.errors import InputError, suggest
+from cogagent.errors import InputError
 from cogagent.files.atomic import write_atomically
 from cogagent.memory import declarative_kernels as kernels
 from cogagent.memory.associative import DEFAULT, AssociativeMemory
-from cogagent.memory.chunk import Chunk, Recent, Request, Value, is_number
+from cogagent.memory.chunk import Chunk, Recent, Request, Value
 from cogagent.memory.declarative_index import ChunkIndex, Matcher, Similarities
 from cogagent.memory.declarative_kernels import COUNT, CREATED, FIELDS, FIXED, NEWEST, SEED, Array
-from cogagent.memory.declarative_settings import DeclarativeParameters
+from cogagent.memory.declarative_settings import validated
+from cogagent.memory.declarative_terms import (
+    Blend,
+    Retrieval,
+    Sources,
+    Terms,
+    consensus,
+    fan_spreading,
+    learned_spreading,
+)
 
 FORMAT = "cogagent-declarative-1"
 Slots = Mapping[str, Value] | Chunk
-Sources = Mapping[Value, float]
-"""Each source of spreading activation, with its weight W_j."""
 _Result = tuple[Chunk | None, float, float]
 _SETTLED_KEPT = 100_000
-
-
-class Retrieval(NamedTuple):
-    """The winner, or None after a failure, with the highest activation and the seconds taken."""
-
-    chunk: Chunk | None
-    activation: float
-    latency: float
-
-
-class Terms(NamedTuple):
-    """One candidate's activation, and the four terms whose sum it is."""
-
-    chunk: Chunk
-    activation: float
-    base: float
-    spreading: float
-    mismatch: float
-    noise: float
-
-
-class Blend(NamedTuple):
-    """The blended value, or None after a failure, and each candidate's share in it."""
-
-    value: Value
-    activation: float
-    latency: float
-    probabilities: dict[Chunk, float]
 
 
 class DeclarativeMemory:
@@ -78,7 +56,7 @@ class DeclarativeMemory:
         seed: int | None = None,
         **parameters: Any,
     ) -> None:
-        self.parameters = given = _validated(parameters)
+        self.parameters = given = validated(parameters)
         if associations is not None and given.mas is not None:
             raise InputError("spreading takes S_ji from the fan rule (mas) or from associations, not both")
         self.associations, self.relation = associations, relation
@@ -189,7 +167,7 @@ class DeclarativeMemory:
             return Blend(None, -inf, self._latency(-inf), {})
         weights, activation = kernels.softmax(activations, temperature)
         shares = weights.tolist()
-        value = self._consensus(slot, values, shares) if activation >= self._rt else None
+        value = consensus(self._index.matcher, slot, values, shares) if activation >= self._rt else None
         return Blend(value, activation, self._latency(activation), dict(zip(chunks, shares, strict=True)))
 
     def compete(self, request: Request, time: float, sources: Sources) -> _Result:
@@ -250,7 +228,7 @@ class DeclarativeMemory:
             index.add(Chunk({slot: _frozen(value) for slot, value in slots.items()}))
         history = array("d", (nan if number is None else number for number in state["history"]))
         references = array("d", state["references"])
-        _check_links(history, references, len(index.chunks), self._keeps_times)
+        kernels.check_links(history, references, len(index.chunks), self._keeps_times)
         self._index, self._history, self._references = index, history, references
         self._settled = None if self._settled is None else {}
         self._marks = {index.chunks[number]: float(time) for number, time in state["marks"]}
@@ -326,26 +304,10 @@ class DeclarativeMemory:
         return kernels.base_and_noise(numbers, self._history, self._references, self._settings, float(time), self.draws)
 
     def _spreading(self, numbers: Array, sources: Sources) -> Array:
-        spreading = np.zeros(len(numbers))
         if self.associations is not None:
-            return self._learned_spreading(self.associations, numbers, sources, spreading)
-        mas, floor = self.parameters.mas or 0.0, -inf if self.parameters.nsji else 0.0
-        for source, weight in sources.items():
-            kernels.spread_by_fan(numbers, self._index.holders(source), float(weight), mas, floor, spreading)
-        return spreading
-
-    def _learned_spreading(
-        self, associations: AssociativeMemory, numbers: Array, sources: Sources, out: Array
-    ) -> Array:
-        symbols = [list(self._index.chunks[number]) for number in numbers]
-        items = list(dict.fromkeys(symbol for held in symbols for symbol in held))
-        by_weight = defaultdict(list)
-        for source, weight in sources.items():
-            by_weight[weight].append(str(source))
-        for weight, cues in by_weight.items():
-            primed = associations.prime(cues, items, self.relation)
-            out += [weight * sum(primed.get(symbol, 0.0) for symbol in held) for held in symbols]
-        return out
+            chunks = [self._index.chunks[number] for number in numbers]
+            return learned_spreading(self.associations, self.relation, chunks, sources)
+        return fan_spreading(self._index, numbers, sources, self.parameters)
 
     def _weighted(self, sources: Sources | Collection[Value]) -> Sources:
         if isinstance(sources, str):
@@ -362,46 +324,10 @@ class DeclarativeMemory:
         exponent = -self._le * (activation if activation > self._rt else self._rt)
         return self._lf * exp(exponent if exponent < 100 else 100)
 
-    def _consensus(self, slot: str, values: list[Value], shares: list[float]) -> Value:
-        if all(map(is_number, values)):
-            return sum(share * value for share, value in zip(shares, values, strict=True))
-        votes: dict[Value, float] = defaultdict(float)
-        for value, share in zip(values, shares, strict=True):
-            votes[value] += share
-        matcher, best = self._index.matcher, self.parameters.ms
-        return min(votes, key=lambda a: sum(p * (best - matcher.similarity(slot, a, b)) ** 2 for b, p in votes.items()))
-
 
 def _request(slots: Any, where: Iterable[tuple[str, str, Value]], recent: Recent) -> Request:
     return slots if isinstance(slots, Request) else Request.of(slots or {}, where, recent)
 
 
-def _validated(parameters: Mapping[str, Any]) -> DeclarativeParameters:
-    try:
-        return DeclarativeParameters(**parameters)
-    except ValidationError as error:
-        first = error.errors()[0]
-        name = first["loc"][0] if first["loc"] else "parameters"
-        unknown = first["type"] == "extra_forbidden"
-        cause = f"unknown parameter; {suggest(name, DeclarativeParameters.model_fields)}" if unknown else first["msg"]
-        raise InputError(f"{name}: {cause}") from None
-
-
 def _frozen(value: Any) -> Value:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
-
-
-def _check_links(history: Array, references: Array, chunks: int, keeps_times: bool) -> None:
-    """The kernels do not check bounds, so a stored memory's lists must be whole before they see it."""
-    counts = history[COUNT::FIELDS]
-    if len(history) != chunks * FIELDS or not all(count >= 1 for count in counts):
-        raise ValueError("its history does not match its chunks")
-    if not keeps_times:
-        return
-    if 2 * sum(counts) != len(references):
-        raise ValueError("its references do not match its history")
-    for count, place in zip(counts, history[NEWEST::FIELDS], strict=True):
-        for _ in range(int(count)):
-            if not 0 <= place < len(references) - 1:
-                raise ValueError("its references are out of range")
-            place = references[int(place) + 1]

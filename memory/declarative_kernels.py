@@ -137,3 +137,19 @@ def spread_by_fan(chunks: Array, holders: Array, weight: float, mas: float, floo
             last += 1
         if last > first:
             spreading[place] += weight * max(mas - math.log((1 + len(holders)) / (last - first)), floor)
+
+
+def check_links(history: Array, references: Array, chunks: int, keeps_times: bool) -> None:
+    """The kernels do not check bounds, so a stored memory's lists must be whole before they see it."""
+    counts = history[COUNT::FIELDS]
+    if len(history) != chunks * FIELDS or not all(count >= 1 for count in counts):
+        raise ValueError("its history does not match its chunks")
+    if not keeps_times:
+        return
+    if 2 * sum(counts) != len(references):
+        raise ValueError("its references do not match its history")
+    for count, place in zip(counts, history[NEWEST::FIELDS], strict=True):
+        for _ in range(int(count)):
+            if not 0 <= place < len(references) - 1:
+                raise ValueError("its references are out of range")
+            place = references[int(place) + 1]

@@ -1,10 +1,11 @@
 """The parameters of declarative memory."""
 
-from typing import Annotated, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from cogagent.errors import SettingError
+from cogagent.errors import InputError, SettingError, suggest
 
 
 def _lisp(value: object) -> object:
@@ -72,3 +73,15 @@ class DeclarativeParameters(BaseModel):
         if self.md > self.ms:
             raise SettingError("md, the similarity of unequal values, cannot be above ms", ("md",))
         return self
+
+
+def validated(parameters: Mapping[str, Any]) -> DeclarativeParameters:
+    """Parameters from Python, with a mistake among them put in plain words."""
+    try:
+        return DeclarativeParameters(**parameters)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = first["loc"][0] if first["loc"] else "parameters"
+        unknown = first["type"] == "extra_forbidden"
+        cause = f"unknown parameter; {suggest(name, DeclarativeParameters.model_fields)}" if unknown else first["msg"]
+        raise InputError(f"{name}: {cause}") from None

@@ -84,9 +84,9 @@ def scores(rows: Sequence[Compared]) -> dict[str, float]:
 
 def tidy(rows: Sequence[Compared], measures: Mapping[str, Measure], group: Mapping[str, Value]) -> list[dict[str, Any]]:
     """Rows with a column for each axis, and both sides' intervals."""
-    table = []
+    table, axes = [], dict.fromkeys(axis for measure in measures.values() for axis in measure.axes)
     for name, cell, model, human in rows:
-        levels = dict(zip(measures[name].axes, cell, strict=True))
+        levels = axes | dict(zip(measures[name].axes, cell, strict=True))
         table.append(
             {**group, "measure": name, **levels, **_side(model, "model", ""), **_side(human, "human", "human_")}
         )

@@ -156,7 +156,7 @@ class Participants(Study):
             trials += [dict(zip(names, labels + row)) for row in zip(*line["trials"].values())]  # noqa: B905
         events = []
         for episode, rows in groupby(cells[0].read("trace"), key=itemgetter("episode")):
-            if own := [event for row in rows for event in row["notes"].get("events", ())]:
+            if own := [row["notes"]["events"] for row in rows if row["notes"].get("events")]:
                 events += [f"Participant {episode + 1}", *own]
         files = {"trials.csv": trials, "trace.txt": "".join(f"{event}\n" for event in events)}
         return {name: content for name, content in files.items() if content}

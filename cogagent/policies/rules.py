@@ -136,7 +136,7 @@ class RulePolicy(Policy):
             raise error.within("policy") from None
         if play.trace is None:
             return _WAITING if skill is WAIT else Decision(skill)
-        events, play.reported = list(play.trace.lines(skip=play.reported)), len(play.trace.events)
+        events, play.reported = "\n".join(play.trace.lines(skip=play.reported)), len(play.trace.events)
         return Decision(skill, notes={"events": events})
 
     def learn(self, transitions: Sequence[Transition]) -> None:

@@ -15,7 +15,10 @@ def test_a_rule_model_runs_the_maze_by_learned_spreading(tmp_path):
     assert mean(result, "finished") >= 0.9
     assert result.summary["privileges"]["default"]["test"] == []
     first = next(row for row in result.table("trace") if row["phase"] == "test")
-    assert any("spreading" in line and f"{{choice: {first['choice']}}}" in line for line in first["notes"]["events"])
+    assert any(
+        "spreading" in line and f"{{choice: {first['choice']}}}" in line
+        for line in first["notes"]["events"].splitlines()
+    )
     loaded = overrides | {"budget.train": 0, "memory.load": result.folder / "memory.safetensors"}
     again = cogagent.run("minecraft-maze-rules", loaded, out=tmp_path / "loaded", progress=False)
     assert [line["actions"] for line in again.episodes] == [line["actions"] for line in result.episodes[30:]]
