@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
-        _fail("interrupted", 130)
+        _fail("interrupted", 1)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

@@ -53,5 +53,7 @@ def find(group: str, name: str) -> Any:
     """What a name stands for, imported if need be."""
     target = catalog()[group].get(name) or _registered[group].get(name) or _installed(group).get(name)
     if target is None:
-        raise InputError(f"there is no {group} '{name}'; {suggest(name, names(group))}")
+        hint = suggest(name, names(group))
+        own = "" if hint.endswith("?") else ", or register your own and --import its file"
+        raise InputError(f"there is no {group} '{name}'; {hint}{own}")
     return resolve_name(target) if isinstance(target, str) else target

@@ -51,14 +51,14 @@ policy:
     dirt:        {hoe: 0.00, axe: 0.00, shears: 0.00, pickaxe: 0.00, shovel: 0.00}
     gravel:      {hoe: 0.00, axe: 0.00, shears: 0.00, pickaxe: 0.00, shovel: 0.00}
 
-conditions:
+conditions:  # `consult` adds the priors of any memory that memory.load names
   egreedy:
     policy: {selector: egreedy, priors: null}
   egreedy-primed:
-    policy: {selector: egreedy}
+    policy: {selector: egreedy, consult: tool}
   softmax:
     policy: {selector: softmax, priors: null}
   softmax-primed:
-    policy: {selector: softmax}
+    policy: {selector: softmax, consult: tool}
   agent:
-    policy: {selector: thrifty}
+    policy: {selector: thrifty, consult: tool}

@@ -10,13 +10,14 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cogagent.errors import InputError
+from cogagent.errors import InputError, suggest
 from cogagent.memory import dense, kernels, stored
 from cogagent.memory.batch import Batch, as_batch
 from cogagent.memory.relation import Relation, Rule
 from cogagent.memory.symbols import UINT32, Symbols, listed
 
 DEFAULT = "default"
+_CHECKED_EXACTLY = 10**8
 Lines = Batch | Iterable[Iterable[str]]
 
 
@@ -66,6 +67,8 @@ class AssociativeMemory:
 
         Once a relation has learned, its ``rule`` and ``pairs`` are fixed.
         """
+        for name in settings.keys() - vars(self._default.rule):
+            raise InputError(f"there is no setting '{name}'; {suggest(name, vars(self._default.rule))}")
         old = self._default if relation is None else self._writable(relation)
         rule = replace(old.rule, **settings)
         if old.most_seen and not rule.stores_like(old.rule):
@@ -77,23 +80,23 @@ class AssociativeMemory:
         else:
             self._relations[relation] = Relation(rule)
 
-    def observe(self, items: Iterable[str], features: Iterable[str] = (), relation: str = DEFAULT) -> None:
+    def observe(self, items: Iterable[str], features: Iterable[str] = (), relation: str | None = None) -> None:
         """Learn from one snapshot of working memory. Items prime each other, and features prime items."""
         items = listed(items)
         symbols = self._symbols.encode((*items, *listed(features)), True)
-        links = self._relations.get(relation) or self._writable(relation)
+        links = self._writable(relation)
         if len(symbols) > links.most_cues:
             raise links.too_many(len(symbols))
         links.prepare(self._symbols.count, 1)
         while not kernels.observe(*links.arrays, self._symbols.marks, symbols, len(items)):
             links.make_room()
 
-    def strength(self, cue: str, item: str, relation: str = DEFAULT) -> float:
+    def strength(self, cue: str, item: str, relation: str | None = None) -> float:
         """S_ji, from the cue j to the item i."""
         return float(self._prime_among((cue,), (item,), relation)[0])
 
     def prime(
-        self, cues: Iterable[str], among: Iterable[str] | None = None, relation: str = DEFAULT
+        self, cues: Iterable[str], among: Iterable[str] | None = None, relation: str | None = None
     ) -> dict[str, float]:
         """Each item's activation, the sum of S over the distinct cues: for ``among``, or else all, highest first."""
         if among is not None:
@@ -103,12 +106,14 @@ class AssociativeMemory:
         items, sums = kernels.prime_all(*self._readable(relation, len(numbers)), numbers)
         return {name: -lack for lack, name in sorted(zip((-sums).tolist(), self._symbols.decode(items), strict=True))}
 
-    def choose(self, cues: Iterable[str], among: Iterable[str], relation: str = DEFAULT) -> str:
+    def choose(self, cues: Iterable[str], among: Iterable[str], relation: str | None = None) -> str:
         """The most active item. The earliest in ``among`` wins a tie."""
         among = _choices(among)
         return among[int(self._prime_among(cues, among, relation).argmax())]
 
-    def explain(self, cues: Iterable[str], among: Iterable[str] | None = None, relation: str = DEFAULT) -> Explanation:
+    def explain(
+        self, cues: Iterable[str], among: Iterable[str] | None = None, relation: str | None = None
+    ) -> Explanation:
         """Which cues made the most active item beat the next. A pair of cues is named ``a & b``."""
         cues = listed(cues)
         known = list(dict.fromkeys(compress(cues, self._symbols.encode(cues))))
@@ -118,47 +123,47 @@ class AssociativeMemory:
         leaders = sorted(activations, key=activations.__getitem__, reverse=True)[:2]
         table = self._strengths(known, leaders, relation)
         leads = (table[:, 0] - table[:, 1:].sum(axis=1)).tolist()
-        names = [*known, *map(" & ".join, combinations(known, 2))] if self.rule(relation).pairs else known
+        names = [*known, *map(" & ".join, combinations(known, 2))] if self._links(relation).rule.pairs else known
         ranked = sorted(zip(names, leads, strict=True), key=lambda entry: -entry[1])
         return Explanation(leaders[0], leaders[1] if leaders[1:] else None, activations, dict(ranked))
 
     def observe_batch(
-        self, items: Lines, features: Lines | None = None, relation: str = DEFAULT, times: ArrayLike = 1
+        self, items: Lines, features: Lines | None = None, relation: str | None = None, times: ArrayLike = 1
     ) -> None:
         """``observe`` each line of items with its line of features. Under the counts rule, ``times`` repeats lines."""
         items = as_batch(items)
         self._run(_blank(len(items)) if features is None else as_batch(features), items, times, (), relation)
 
-    def prime_batch(self, cues: Lines, among: Iterable[str], relation: str = DEFAULT) -> NDArray[np.float64]:
+    def prime_batch(self, cues: Lines, among: Iterable[str], relation: str | None = None) -> NDArray[np.float64]:
         """A lines × items array of activations."""
         cues, among = as_batch(cues), listed(among)
-        if self.rule(relation).pairs:
+        if self._links(relation).rule.pairs:
             return self._run(cues, _blank(len(cues)), 0, among, relation)
         return np.asarray(dense.activations(self._table(cues, among, relation), cues.bounds, cues.codes, len(among)))
 
-    def choose_batch(self, cues: Lines, among: Iterable[str], relation: str = DEFAULT) -> NDArray[np.int64]:
+    def choose_batch(self, cues: Lines, among: Iterable[str], relation: str | None = None) -> NDArray[np.int64]:
         """``choose`` for each line, as indices into ``among``."""
         cues, among = as_batch(cues), _choices(among)
-        if self.rule(relation).pairs or len(among) > dense.LANES:
+        if self._links(relation).rule.pairs or len(among) > dense.LANES:
             return np.asarray(self.prime_batch(cues, among, relation).argmax(axis=1))
         return np.asarray(dense.winners(self._table(cues, among, relation)[0], cues.bounds, cues.codes, len(among)))
 
     def choose_and_learn(
-        self, cues: Lines, items: Lines, among: Iterable[str], relation: str = DEFAULT
+        self, cues: Lines, items: Lines, among: Iterable[str], relation: str | None = None
     ) -> NDArray[np.int64]:
         """Line by line, ``choose`` and then ``observe`` the right items. Returns the choices, as indices."""
         return np.asarray(self._run(as_batch(cues), as_batch(items), 1, _choices(among), relation).argmax(axis=1))
 
-    def counts(self, relation: str = DEFAULT) -> dict[str, int]:
+    def counts(self, relation: str | None = None) -> dict[str, int]:
         """How often each cue has been seen."""
-        cues, _ = self._relations.get(relation, self._default).export()
+        cues, _ = self._links(relation).export()
         single = cues[cues[:, 1] == 0]
         return dict(zip(self._symbols.decode(single[:, 0]), single[:, 2].tolist(), strict=True))
 
-    def links(self, relation: str = DEFAULT) -> Iterator[tuple[str, str, float]]:
+    def links(self, relation: str | None = None) -> Iterator[tuple[str, str, float]]:
         """Each (cue, item, value) from a single cue. The value is the count together, or the error rule's weight."""
-        cues, links = self._relations.get(relation, self._default).export()
-        values = links[:, 1].view(np.float32) if self.rule(relation).rule == "error" else links[:, 1]
+        cues, links = self._links(relation).export()
+        values = links[:, 1].view(np.float32) if self._links(relation).rule.rule == "error" else links[:, 1]
         names = ["", *self._symbols.names()]
         for cue, _, _, low, high in cues[cues[:, 1] == 0].tolist():
             for item, value in zip(links[low:high, 0].tolist(), values[low:high].tolist(), strict=True):
@@ -173,7 +178,7 @@ class AssociativeMemory:
         for name, theirs in other._relations.items():
             cues, links = theirs.export()
             cues[:, :2], links[:, 0] = numbers[cues[:, :2]], numbers[links[:, 0]]
-            self._relations.setdefault(name, Relation(theirs.rule)).add(cues, links, self._symbols.count)
+            self._relations.setdefault(name, Relation(theirs.rule)).add(cues, links)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the memory to a file, whole or not at all."""
@@ -181,8 +186,9 @@ class AssociativeMemory:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        """Read a saved memory. A damaged file is refused by name."""
-        return cls.from_entries(stored.MEMORY.load(Path(path)), Path(path))
+        """Read a saved memory, or the one in a run folder. A damaged file is refused by name."""
+        file = Path(path, stored.MEMORY_FILE) if Path(path).is_dir() else Path(path)
+        return cls.from_entries(stored.MEMORY.load(file), file)
 
     def entries(self) -> dict[str, Any]:
         """The memory as arrays and JSON values, for a file that holds more than the memory."""
@@ -196,43 +202,53 @@ class AssociativeMemory:
         memory._default = Relation(rule)
         return memory
 
-    def _writable(self, relation: str) -> Relation:
-        if not isinstance(relation, str) or not relation:
-            raise InputError(f"a relation's name must be a string that is not empty, not {relation!r}")
-        if relation not in self._relations:
-            self._relations[relation] = Relation(self._default.rule)
-        return self._relations[relation]
+    def _links(self, relation: str | None) -> Relation:
+        return self._relations.get(DEFAULT if relation is None else relation, self._default)
 
-    def _readable(self, relation: str, cues: int) -> tuple[Any, ...]:
-        links = self._relations.get(relation, self._default)
+    def _writable(self, relation: str | None) -> Relation:
+        if (links := self._links(relation)) is self._default:
+            if relation is not None and (not isinstance(relation, str) or not relation):
+                raise InputError(f"a relation's name must be a string that is not empty, not {relation!r}")
+            links = self._relations[relation or DEFAULT] = Relation(links.rule)
+        return links
+
+    def _readable(self, relation: str | None, cues: int) -> tuple[Any, ...]:
+        links = self._links(relation)
         if cues > links.most_cues:
             raise links.too_many(cues)
         return *links.arrays, self._symbols.marks
 
-    def _prime_among(self, cues: Iterable[str], among: Sequence[str], relation: str) -> Any:
+    def _prime_among(self, cues: Iterable[str], among: Sequence[str], relation: str | None) -> Any:
         symbols = self._symbols.encode((*among, *listed(cues)))
         return kernels.prime_among(*self._readable(relation, len(symbols) - len(among)), symbols, len(among))
 
-    def _strengths(self, known: Sequence[str], among: Sequence[str], relation: str) -> Any:
+    def _strengths(self, known: Sequence[str], among: Sequence[str], relation: str | None) -> Any:
         encode = self._symbols.encode
         return kernels.strengths(*self._readable(relation, len(known)), encode(known), encode(among))
 
-    def _table(self, cues: Batch, among: Sequence[str], relation: str) -> NDArray[Any]:
+    def _table(self, cues: Batch, among: Sequence[str], relation: str | None) -> NDArray[Any]:
         known = np.flatnonzero(self._symbols.encode(cues.names))
         table = np.zeros((len(cues.names), len(among)))
         table[known] = self._strengths([cues.names[code] for code in known.tolist()], among, relation)
         return dense.lay_out(table)
 
-    def _run(self, cues: Batch, items: Batch, times: ArrayLike, among: Sequence[str], relation: str) -> NDArray[Any]:
+    def _run(
+        self, cues: Batch, items: Batch, times: ArrayLike, among: Sequence[str], relation: str | None
+    ) -> NDArray[Any]:
         repeats = _repeats(times, len(cues), len(items))
         total = int(repeats.sum())
-        links = self._writable(relation) if total else self._relations.get(relation, self._default)
+        links = self._writable(relation) if total else self._links(relation)
         if links.rule.rule == "error" and repeats.max(initial=0) > 1:
             raise InputError("the error rule learns one line at a time: repeat the lines instead of giving times")
         arrays = self._readable(relation, cues.longest() + items.longest())[:-1]
         lines = [(part.bounds, part.codes, self._symbols.encode(part.names, total > 0)) for part in (cues, items)]
         if total:
-            links.prepare(self._symbols.count, total)
+            most = (
+                total
+                if total < _CHECKED_EXACTLY
+                else max((cues.tally(repeats) + items.tally(repeats)).values(), default=0)
+            )
+            links.prepare(self._symbols.count, most)
         out = np.empty((len(cues), len(among)))
         arguments = (*arrays, self._symbols.marks, *lines, repeats, self._symbols.encode(among), out)
         reached = 0

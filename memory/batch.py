@@ -1,5 +1,6 @@
 """Many lines of symbols, coded once for any number of batch calls on any memory."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import pairwise
@@ -53,6 +54,11 @@ class Batch:
     def longest(self) -> int:
         """The most symbols in a line."""
         return int(np.diff(self.bounds).max(initial=0))
+
+    def tally(self, times: NDArray[Any]) -> Counter[str]:
+        """How often each symbol comes, if each line comes so many ``times``."""
+        counts = np.bincount(self.codes, np.repeat(times, np.diff(self.bounds)), len(self.names))
+        return Counter(dict(zip(self.names, counts.astype(int).tolist(), strict=True)))
 
     def take(self, lines: ArrayLike) -> Self:
         """A batch of the lines with these indices."""

@@ -386,27 +386,39 @@ def add_links(rows: Array, slots: Array, tally: Array, rule: Array, cues: Array,
 
 
 @kernel
-def export(rows: Array, slots: Array, rule: Array, cues: Array, links: Array) -> tuple[int, int]:
+def _sorted_keys(rows: Array, slots: Array, row: int, out: Array) -> int:
+    """Write a row's keys in order, and return how many. In the order of their slots, they would load back slowly."""
+    count = 0
+    for slot in range(rows[row, START], rows[row, START] + rows[row, CAPACITY]):
+        if slots[slot, 0]:
+            out[count] = slots[slot, 0]
+            count += 1
+    out[:count].sort()
+    return count
+
+
+@kernel
+def export(rows: Array, slots: Array, rule: Array, cues: Array, links: Array, work: Array) -> tuple[int, int]:
     """Fill ``cues`` with (cue, partner or 0, seen, first link, end of links) and ``links`` with (item, value).
 
-    Returns how many of each there are.
+    Both come in order. ``work`` has two lines as long as the longest row. Returns how many cues and links there are.
     """
     count, end = 0, 0
     step = 3 if rule[PAIRED] else 1
+    partners, items = work[0], work[1]
     for cue in range(len(rows) // step):
-        partners = rows[step * cue + 1, CAPACITY] if step == 3 else 0
-        for index in range(-1, np.int64(partners)):
+        for index in range(-1, _sorted_keys(rows, slots, 3 * cue + 1, partners) if step == 3 else 0):
             other, row = 0, step * cue
             if index >= 0:
-                other, row = slots[rows[row + 1, START] + index, 0], slots[rows[row + 1, START] + index, 1]
+                other = partners[index]
+                row = slots[_find(slots, rows[row + 1, START], rows[row + 1, CAPACITY], other), 1]
             if rows[row, SEEN]:
-                begin = end
-                for slot in range(rows[row, START], rows[row, START] + rows[row, CAPACITY]):
-                    if slots[slot, 0]:
-                        links[end, 0], links[end, 1] = slots[slot, 0], slots[slot, 1]
-                        end += 1
-                cues[count, 0], cues[count, 1], cues[count, 2] = cue, other, rows[row, SEEN]
-                cues[count, 3], cues[count, 4] = begin, end
+                cues[count, 0], cues[count, 1], cues[count, 2], cues[count, 3] = cue, other, rows[row, SEEN], end
+                for item in items[: _sorted_keys(rows, slots, row, items)]:
+                    slot = _find(slots, rows[row, START], rows[row, CAPACITY], item)
+                    links[end, 0], links[end, 1] = item, slots[slot, 1]
+                    end += 1
+                cues[count, 4] = end
                 count += 1
     return count, end
 

@@ -69,6 +69,7 @@ def learn_pairs(
         raise InputError("name two or three columns: the cue's, the item's and, if there is one, the count's")
     cue, item, count = (*(name.strip().lower() for name in columns), "count")[:3]
 
+    by_error = memory.rule(relation).rule == "error"
     spell = str if keep_case else fold
 
     def snapshot(row: Row) -> Snapshot:
@@ -78,6 +79,10 @@ def learn_pairs(
         times = row.number(count) if count in row.cells else 1
         if times != int(times) or not 0 <= times < 2**32:
             raise row.error(f"{count} is '{row.cells[count]}', which is not a whole number from 0 to 4,294,967,295")
+        if times > 1 and by_error:
+            raise row.error(
+                f"{count} is {times:g}, but the error rule learns one row at a time: repeat the row instead"
+            )
         return [spell(row.cells[item])], [spell(row.cells[cue])], int(times)
 
     return _observe(memory, map(snapshot, read_table(Path(path), [cue, item, count][: len(columns)])), relation)

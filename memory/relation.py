@@ -14,6 +14,7 @@ from cogagent.memory.symbols import UINT32
 
 MAX_SEEN = 2**32 - 1
 MAX_PAIRED_CUES = 1000
+MAX_SETTING = 1e12
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,12 @@ class Rule:
     def __post_init__(self) -> None:
         for name in ("mas", "al", "rate"):
             value = getattr(self, name)
-            if not isinstance(value, int | float | np.number) or not 0 < value < math.inf:
-                raise InputError(f"{name} must be a number above 0, not {value!r}")
+            if not isinstance(value, int | float | np.number) or not 0 < value <= MAX_SETTING:
+                raise InputError(f"{name} must be a number above 0 and up to {MAX_SETTING:g}, not {value!r}")
             object.__setattr__(self, name, float(value))
+        if self.pairs not in (True, False):
+            raise InputError(f"pairs must be True or False, not {self.pairs!r}")
+        object.__setattr__(self, "pairs", bool(self.pairs))
         if self.rule not in ("counts", "error"):
             raise InputError(f"rule must be 'counts' or 'error', not {self.rule!r}")
 
@@ -93,12 +97,13 @@ class Relation:
         """The cues and links, laid out as ``kernels.export`` says."""
         cues = np.empty((np.count_nonzero(self.rows[:, SEEN]), 5), UINT32)
         links = np.empty((self.rows[:, SIZE].sum(), 2), UINT32)
-        count, end = kernels.export(self.rows, self.slots, self.arrays[3], cues, links)
+        work = np.empty((2, self.rows[:, SIZE].max()), UINT32)
+        count, end = kernels.export(self.rows, self.slots, self.arrays[3], cues, links, work)
         return cues[:count], links[:end]
 
-    def add(self, cues: NDArray[Any], links: NDArray[Any], symbols: int) -> None:
+    def add(self, cues: NDArray[Any], links: NDArray[Any]) -> None:
         """Add exported cues and links to these."""
-        self.prepare(symbols, int(cues[:, 2].max(initial=0)))
+        self.prepare(int(cues[:, :2].max(initial=0)) + 1, int(cues[:, 2].max(initial=0)))
         reached = 0
         while (reached := kernels.add_links(*self.arrays, cues, links, reached)) < len(cues):
             self.make_room()
@@ -110,11 +115,11 @@ class Relation:
         self.symbols = len(self.rows) // step
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (self.rule, *self.export(), self.symbols)
+        return _rebuild, (self.rule, *self.export())
 
 
-def _rebuild(rule: Rule, cues: NDArray[Any], links: NDArray[Any], symbols: int) -> Relation:
+def _rebuild(rule: Rule, cues: NDArray[Any], links: NDArray[Any]) -> Relation:
     """A copy owns its arrays, which an unpickled array may not, and only an owned array can grow in place."""
     relation = Relation(rule)
-    relation.add(cues, links, symbols)
+    relation.add(cues, links)
     return relation

@@ -14,6 +14,8 @@ from cogagent.memory.relation import Relation, Rule
 from cogagent.memory.symbols import UINT32, Symbols
 
 MEMORY = Format("memory", 1)
+MEMORY_FILE = "memory.safetensors"
+"""Its name in a run folder."""
 
 
 def pack(default: Rule, symbols: Symbols, relations: Mapping[str, Relation]) -> dict[str, Any]:
@@ -38,7 +40,7 @@ def unpack(entries: Mapping[str, Any], source: Path) -> tuple[Rule, Symbols, dic
             cues, links = entries[f"cues/{number}"], entries[f"links/{number}"]
             if not _sound(cues, links, symbols.count, relation.rule):
                 raise ValueError(f"the links of '{name}' do not fit its symbols and counts")
-            relation.add(cues, links, symbols.count)
+            relation.add(cues, links)
         return Rule(**entries["rule"]), symbols, relations
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"{source}: damaged: {error}") from error

@@ -21,6 +21,8 @@ from cogagent.skills import Skill
 from cogagent.worlds import Observation, Outcome, World
 
 MAX_ACTIONS = 4096
+EPISODE_STEPS = 1000
+"""Where an environment sets no limit, since a policy that does not explore may go round for ever."""
 MAX_CUES = 256
 """A larger array, such as a picture, gives no cues. It is still in ``Observation.arrays``."""
 
@@ -82,7 +84,7 @@ class GymnasiumWorld(World):
 
 def _make(spec: EnvSpec, options: dict[str, Any]) -> Any:
     try:
-        env = gymnasium.make(spec, **options)
+        env = gymnasium.make(spec, **{"max_episode_steps": spec.max_episode_steps or EPISODE_STEPS, **options})
     except (TypeError, KeyError, gymnasium.error.Error) as error:
         raise SettingError(f"{spec.id} cannot be made: {error}", ("options",) if options else ("id",)) from error
     if env.render_mode is None and "ansi" in env.metadata.get("render_modes", ()):

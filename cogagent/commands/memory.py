@@ -1,7 +1,8 @@
 """Teach an associative memory from your own files, and see what primes what."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from heapq import nlargest
 from itertools import islice
 from pathlib import Path
@@ -63,19 +64,34 @@ def _words(text: str) -> list[str]:
 def _load(path: Path) -> "AssociativeMemory":
     from cogagent.memory import AssociativeMemory
 
-    return AssociativeMemory.load(path / "memory.safetensors" if path.is_dir() else path)
+    return AssociativeMemory.load(path)
 
 
-def _open(path: Path) -> "AssociativeMemory":
+@contextmanager
+def _changing(path: Path) -> Iterator["AssociativeMemory"]:
+    """The memory in a file, or a new one. It is saved if all goes well, and other commands wait their turn."""
+    from cogagent.files.atomic import lock_of, writing
     from cogagent.memory import AssociativeMemory
 
-    return AssociativeMemory.load(path) if path.exists() else AssociativeMemory()
+    if path.is_dir():
+        raise InputError(f"{path}: a folder, not a file")
+    with writing(path):
+        lock = lock_of(path).acquire()
+    with lock:
+        memory = AssociativeMemory.load(path) if path.exists() else AssociativeMemory()
+        yield memory
+        memory.save(path)
 
 
 def _learn(args: Namespace) -> None:
+    with _changing(args.out) as memory:
+        total = _teach(memory, args)
+    print(f"Learned {total:,} sentences or pairs into {args.out}")
+
+
+def _teach(memory: "AssociativeMemory", args: Namespace) -> int:
     from cogagent.memory.reading import learn_pairs, learn_text
 
-    memory = _open(args.out)
     given = {name: value for name in ("mas", "al", "rule", "pairs") if (value := getattr(args, name)) is not None}
     memory.configure(args.relation, **given)
     if memory.rule(args.relation).rule == "error" and not args.items:
@@ -91,21 +107,19 @@ def _learn(args: Namespace) -> None:
             lack = "no sentence has one of the items" if args.items else "there are no sentences or pairs"
             raise InputError(f"{path}: nothing to learn, as {lack}; {args.out} is unchanged")
         total += learned
-    memory.save(args.out)
-    print(f"Learned {total:,} sentences or pairs into {args.out}")
+        if tables := [file for file in path.rglob("*") if file.suffix.lower() in TABLE_SUFFIXES]:
+            print(f"Only the text in {path} was read. To learn pairs too, name their files, such as {min(tables)}")
+    return total
 
 
 def _merge(args: Namespace) -> None:
-    memory = _open(args.out)
-    for path in args.files:
-        if path.resolve() == args.out.resolve():
-            continue
-        other = _load(path)
-        try:
-            memory.merge(other)
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from error
-    memory.save(args.out)
+    with _changing(args.out) as memory:
+        for path in (path for path in args.files if path.resolve() != args.out.resolve()):
+            other = _load(path)
+            try:
+                memory.merge(other)
+            except InputError as error:
+                raise InputError(f"{path}: {error}") from error
     print(f"Merged into {args.out}")
 
 

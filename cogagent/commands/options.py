@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +40,8 @@ def run_imports(args: Namespace) -> None:
 
     for name in args.imports:
         if not name.endswith(".py"):
+            if Path(f"{name}.py").is_file() and find_spec(name) is None:
+                raise InputError(f"there is no installed module '{name}'; did you mean the file {name}.py?")
             import_module(name)
             continue
         spec = spec_from_file_location(f"cogagent_import_{Path(name).stem}", name)

@@ -18,10 +18,10 @@ from cogagent.experiments.condition import Condition
 from cogagent.files.arrays import Format
 from cogagent.files.atomic import write_atomically, writing
 from cogagent.files.lines import LineWriter, read_lines, to_json
+from cogagent.memory.stored import MEMORY_FILE as MEMORY_FILE
 
 CHECKPOINT = Format("checkpoint", 1)
 DONE_FILE = "done.json"
-MEMORY_FILE = "memory.safetensors"
 STREAMS = ("world", "memory", "policy")
 PROGRESS_SECONDS = 0.5
 

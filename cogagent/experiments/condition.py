@@ -20,7 +20,7 @@ PARTS = {"study": "study", "world": "world", "train_world": "world", "policy": "
 
 
 class Budget(Settings):
-    """``train`` and ``test`` count episodes. ``steps`` limits the actions of training, or else of the test."""
+    """``train`` and ``test`` count episodes. ``steps`` limits the actions of training, or of a lone test."""
 
     train: NonNegativeInt | None = None
     test: NonNegativeInt | None = None
@@ -126,11 +126,11 @@ def make_condition(name: str, data: dict[str, Any], paths: Paths, known: Mapping
             settings = validate(model_of(factory), given, (section,), paths)
             values = {key.removesuffix("_"): value for key, value in settings}
             parts[section] = Part(section, kind, factory, values)
-            plain[section] = {"kind": kind} | given | defaults(settings)
+            plain[section] = {"kind": kind} | replace_text(given, paths.resolved, settings) | defaults(settings)
     for section in ("memory", "budget", "loop"):
         filled = {key: value for key, value in defaults(getattr(layout, section)).items() if value is not None}
-        plain[section] = data.get(section, {}) | filled
-    plain = replace_text(plain | {"trace": layout.trace}, paths.resolved)
+        plain[section] = replace_text(data.get(section, {}), paths.resolved, getattr(layout, section)) | filled
+    plain["trace"] = layout.trace
     seeds = range(layout.seed, layout.seed + layout.seeds)
     return Condition(name, seeds, parts, layout.memory, layout.budget, layout.loop, layout.trace, plain, paths.inputs)
 

@@ -1,20 +1,23 @@
 """The default study: a policy trains in a world, and is then tested with learning off."""
 
+import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from math import inf
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from filelock import FileLock, Timeout
 
 from cogagent.errors import SettingError
 from cogagent.experiments.cell import MEMORY_FILE, Cell
 from cogagent.experiments.condition import Condition
 from cogagent.experiments.study import Study
 from cogagent.experiments.tracing import Tracer
-from cogagent.files.atomic import writing
+from cogagent.files.atomic import lock_of, writing
 from cogagent.loop import IsolatedWorld, Loop, Policy
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.warm import warm_up
@@ -30,11 +33,17 @@ class Episodes(Study):
     """Plays the episodes of ``budget``. With none set, a world with a list of episodes trains on it once."""
 
     def check(self, condition: Condition) -> Iterable[SettingError] | None:
-        warnings = []
         budget, memory = condition.budget, condition.memory
         if memory.keep and len(condition.seeds) > 1:
             raise SettingError("several seeds cannot keep their memories in one file", ("memory", "keep"))
-        policy = condition.policy.build(memory=memory.build(), rng=np.random.default_rng(0))
+        known = memory.build()
+        policy = condition.policy.build(memory=known, rng=np.random.default_rng(0))
+        warnings = []
+        reads = list(getattr(policy, "reads", ()))
+        if memory.load and reads and not any(known.counts(name) for name in reads if name in known.relations):
+            held = ", ".join(f"'{name}'" for name in known.relations if name not in reads) or "nothing"
+            lack = f"{condition.name} gets nothing from it: it reads the relation '{reads[0]}', and the file has {held}"
+            warnings.append(SettingError(lack, ("memory", "load")))
         if budget.train == 0 and budget.test == 0:
             raise SettingError("there are no episodes to play", ("budget",))
         for phase in _phases(condition):
@@ -70,6 +79,7 @@ class Session(Tracer):
     def __init__(self, cell: Cell) -> None:
         super().__init__(cell)
         saved = cell.restored
+        self._keeping = _claim(cell.condition.memory.keep)
         if saved and not cell.condition.memory.keep:
             self.memory = AssociativeMemory.from_entries(_under(saved, "memory/"), cell.folder)
         else:
@@ -118,11 +128,11 @@ class Session(Tracer):
         if self.memory.relations:
             self._keep()
             self.memory.save(self.cell.folder / MEMORY_FILE)
+        if self._keeping:
+            self._keeping.release()
 
     def _keep(self) -> None:
-        if path := self.cell.condition.memory.keep:
-            with writing(path):
-                path.parent.mkdir(parents=True, exist_ok=True)
+        if self._keeping and (path := self.cell.condition.memory.keep):
             self.memory.save(path)
         self._kept = time.monotonic()
 
@@ -133,6 +143,23 @@ class Session(Tracer):
             state |= {f"memory/{name}": value for name, value in self.memory.entries().items()}
             self.cell.checkpoint(state)
         self._checkpointed = time.monotonic()
+
+
+def _claim(path: Path | None) -> FileLock | None:
+    """The lock of a memory file, unless another run is keeping it. Two writers would lose each other's learning."""
+    if path is None:
+        return None
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = lock_of(path)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            print(
+                f"warning: another run is keeping {path}, so this one's memory stays in its own folder", file=sys.stderr
+            )
+            return None
+    return lock
 
 
 def check_policy(policy: Policy, world: World) -> list[SettingError]:
@@ -168,7 +195,7 @@ def _phases(condition: Condition) -> list[str]:
 
 def _limits(condition: Condition, phase: str, world: World) -> tuple[float, float]:
     budget = condition.budget
-    steps = budget.steps if phase == _phases(condition)[0] else None
+    steps = budget.steps if phase == "train" or (budget.train == 0 and budget.test is None) else None
     episodes = budget.train if phase == "train" else budget.test
     if episodes is None and (steps is None or phase == "test"):
         episodes = world.episodes

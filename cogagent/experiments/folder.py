@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
@@ -36,7 +37,7 @@ def claim(config: Config, out: Path | None, resume: bool) -> Iterator[Path]:
             raise CogagentError(f"{folder}: another run is using this folder") from None
     try:
         _refuse_if_taken(folder, resume)
-        stamp = {"format": FORMAT, "inputs": _digests(config)}
+        stamp = {"format": FORMAT, "inputs": _digests(_inputs(config)), "code": _digests(_code(config))}
         if (folder / "config.yaml").exists():
             _refuse_if_changed(folder, resolved, stamp)
         else:
@@ -102,7 +103,8 @@ def _refuse_if_taken(folder: Path, resume: bool) -> None:
 
 
 def _refuse_if_changed(folder: Path, resolved: dict[str, Any], stamp: dict[str, Any]) -> None:
-    inputs = read_json(folder / ".run.json").get("inputs", {})
+    began = read_json(folder / ".run.json")
+    inputs = began.get("inputs", {})
     before, now = (_flat(data | {"about": ""}) for data in (read_yaml(folder / "config.yaml").data, resolved))
     for key in before | now:
         if before.get(key) != now.get(key):
@@ -111,6 +113,9 @@ def _refuse_if_changed(folder: Path, resolved: dict[str, Any], stamp: dict[str, 
     for name, digest in stamp["inputs"].items():
         if inputs.get(name) != digest:
             raise InputError(f"{name} has changed since the run in {folder} began, so that run cannot be resumed")
+    for name, digest in stamp["code"].items():  # Not refused, since mending a crash is a common reason to resume.
+        if began.get("code", {}).get(name, digest) != digest:
+            print(f"warning: {name} has changed; the finished cells keep the results of its old code", file=sys.stderr)
 
 
 def _flat(data: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -120,9 +125,20 @@ def _flat(data: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def _digests(config: Config) -> dict[str, str]:
+def _inputs(config: Config) -> dict[str, Path]:
+    return {name: path for each in config.conditions for name, path in each.inputs.items()}
+
+
+def _code(config: Config) -> dict[str, Path]:
+    """The files that define the run's worlds, policies and studies."""
+    modules = {part.factory.__module__ for each in config.conditions for part in each.parts.values()}
+    files = (getattr(sys.modules.get(module), "__file__", None) for module in sorted(modules))
+    return {file: Path(file) for file in files if file and Path(file).is_file()}
+
+
+def _digests(paths: Mapping[str, Path]) -> dict[str, str]:
     digests = {}
-    for name, path in {name: path for each in config.conditions for name, path in each.inputs.items()}.items():
+    for name, path in paths.items():
         digest = hashlib.sha256()
         for file in files_in(path).values():
             with file.open("rb") as content:

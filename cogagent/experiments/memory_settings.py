@@ -11,8 +11,9 @@ from cogagent.experiments.settings import Settings
 from cogagent.files.paths import InputPath, OutputPath
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.reading import learn_text
+from cogagent.memory.relation import MAX_SETTING
 
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Positive = Annotated[float, Field(gt=0, le=MAX_SETTING)]
 
 
 class RuleSettings(Settings):

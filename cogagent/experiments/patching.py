@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike, fspath
 from typing import Any
 
+from pydantic import BaseModel
+
 from cogagent.errors import InputError
 from cogagent.files.yaml_file import MAX_DEPTH, Place, parse_yaml
 
@@ -96,13 +98,20 @@ def plain(value: Any) -> Any:
     raise InputError(f"a config holds numbers, text, lists and mappings, not {value!r}; register a class by a name")
 
 
-def replace_text(data: Any, changes: Mapping[str, str]) -> Any:
-    """A copy of the data with some of its strings changed."""
+def replace_text(data: Any, changes: Mapping[str, str], validated: Any = None) -> Any:
+    """A copy of the data with some strings changed, but for any that ``validated`` still has as text in its place."""
+    if isinstance(validated, BaseModel):
+        fields = type(validated).model_fields
+        validated = {field.alias or name: getattr(validated, name) for name, field in fields.items()}
     if isinstance(data, dict):
-        return {key: value if key == "kind" else replace_text(value, changes) for key, value in data.items()}
+        known = validated if isinstance(validated, dict) else {}
+        return {
+            key: replace_text(value, changes, value if key == "kind" else known.get(key)) for key, value in data.items()
+        }
     if isinstance(data, list):
-        return [replace_text(value, changes) for value in data]
-    return changes.get(data, data) if isinstance(data, str) else data
+        alike = isinstance(validated, list | tuple) and len(validated) == len(data)
+        return [replace_text(value, changes, validated[index] if alike else None) for index, value in enumerate(data)]
+    return changes.get(data, data) if isinstance(data, str) and validated != data else data
 
 
 def _other_kind(base: dict[str, Any], patch: dict[str, Any]) -> bool:

@@ -55,7 +55,7 @@ class Result:
         """What the first seed learned, in the condition "agent", or else in the first with a memory."""
         from cogagent.memory import AssociativeMemory
 
-        return AssociativeMemory.load(self.folder / "memory.safetensors")
+        return AssociativeMemory.load(self.folder)
 
     def table(self, name: str) -> list[dict[str, Any]]:
         """The rows of NAME.jsonl or NAME.csv, such as "trace" or "fit"; none if the run has no such table."""

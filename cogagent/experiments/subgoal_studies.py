@@ -22,11 +22,12 @@ from cogagent.skills.view import CUES, KINDS
 from cogagent.worlds import Metric
 
 ANSWERS = [skill.verb for skill in SUBGOALS]
+MIN_DECISIONS = 100
 MAX_STEPS_A_DECISION = 500
 """How long to look for the rarest subgoal."""
 
 Array = NDArray[Any]
-Decisions = Annotated[int, Field(ge=100, le=1_000_000)]
+Decisions = Annotated[int, Field(ge=MIN_DECISIONS, le=1_000_000)]
 Folds = Annotated[int, Field(ge=2, le=100)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -44,6 +45,7 @@ class _Recorder(Expert):
 
 def balanced_decisions(cell: Cell, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """Equally many of the expert's decisions for each subgoal, shuffled, as indices into ``CUES`` and ``ANSWERS``."""
+    count = min(count, max(MIN_DECISIONS, cell.condition.budget.steps or count))
     each, recorder = count // len(ANSWERS), _Recorder()
     with closing(cell.condition.world.build(phase="train")) as world:
         for _ in Loop([world], recorder, steps=count * MAX_STEPS_A_DECISION, seed=first_seed(cell, "train", world)):
@@ -97,8 +99,10 @@ class _SubgoalStudy(Study):
         policy = condition.policy.build(memory=condition.memory.build(), rng=np.random.default_rng(0))
         if not isinstance(policy, Imitator):
             raise SettingError("this study needs a policy that learns from an expert, such as primed", ("policy",))
-        if given := sorted(condition.budget.model_dump(exclude_none=True)):
+        if given := sorted(condition.budget.model_dump(exclude_none=True, exclude={"steps"})):
             raise SettingError("this study plays no episodes; study.decisions sets its size", ("budget", given[0]))
+        if condition.memory.keep:
+            raise SettingError("each fold has a new memory, so there is none to keep", ("memory", "keep"))
 
     def prepare(self, condition: Condition) -> None:
         warm_up()

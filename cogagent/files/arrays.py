@@ -35,7 +35,7 @@ class Format(NamedTuple):
     def load(self, path: Path) -> dict[str, Any]:
         """Read the file, or refuse it by name."""
         if not path.is_file():
-            raise InputError(f"{path}: no such file")
+            raise InputError(f"{path}: " + ("a folder, not a file" if path.is_dir() else "no such file"))
         try:
             with safetensors.safe_open(path, "numpy") as file:
                 stamp = json.loads((file.metadata() or {})[_STAMP])

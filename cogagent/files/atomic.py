@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from filelock import FileLock
+
 from cogagent.errors import CogagentError
 
 
@@ -35,6 +37,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def lock_of(path: Path) -> FileLock:
+    """The lock for reading, changing and saving a file."""
+    target = path.resolve()
+    return FileLock(target.with_name(f".{target.name}.lock"))
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -20,6 +20,18 @@ to_json = json.JSONEncoder(default=_plain).encode
 """JSON on one line, from plain values and numpy's."""
 
 
+_to_strict_json = json.JSONEncoder(default=_plain, allow_nan=False).encode
+
+
+def _line(row: Mapping[str, Any]) -> bytes:
+    """JSON has no NaN or infinity: those become null."""
+    try:
+        text = _to_strict_json(row)
+    except ValueError:
+        text = to_json(json.loads(to_json(row), parse_constant=lambda _: None))
+    return f"{text}\n".encode()
+
+
 def read_lines(path: Path) -> Iterator[dict[str, Any]]:
     """The rows of a file; none if it is not there."""
     if path.exists():
@@ -42,7 +54,7 @@ class LineWriter:
     def append(self, row: Mapping[str, Any]) -> None:
         """Add a row."""
         with writing(self.path):
-            self.file.write(f"{to_json(row)}\n".encode())
+            self.file.write(_line(row))
 
     def sync(self) -> int:
         """Put the rows so far on the disk. Returns the file's size."""

@@ -16,6 +16,7 @@ from cogagent.worlds import Outcome, World
 MAX_FALSE_STARTS = 10
 """This many episodes in a row that fail before their second step end the run."""
 TICK_SECONDS = 0.25
+_OWN_FIELDS = frozenset(("condition", "seed", "phase", "episode", "world_seed", "steps", "actions"))
 
 
 class Observer:
@@ -190,6 +191,10 @@ class Loop:
     def _end(self, play: _Play, ending: dict[str, Any]) -> dict[str, Any]:
         del self._playing[play.context.index]
         fields = {**play.world.record(), **(self.policy.end(play.context) or {}), **ending}
+        if taken := _OWN_FIELDS.intersection(fields):
+            raise CogagentError(
+                f"an episode's line has its own '{min(taken)}': give the world's or policy's another name"
+            )
         return self._line(play.context.episode, play.score, play.actions, fields)
 
     def _line(self, episode: int, score: float, actions: list[str | Skill], fields: dict[str, Any]) -> dict[str, Any]:

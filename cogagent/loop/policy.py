@@ -57,6 +57,9 @@ class Policy:
     that a resumed cell finds as it was left.
     """
 
+    reads: Collection[str] = ()
+    """The memory's relations that it takes priors from, so that loading a memory without them gets a warning."""
+
     def privileges(self, learning: bool) -> Collection[str]:
         """What the policy needs beyond a player's view. The run's summary names them."""
         return ()

@@ -1,12 +1,13 @@
 """Learns each skill's value from rewards, starting from what the memory primes."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
+from cogagent.errors import SettingError, suggest
 from cogagent.loop import Context, Decision, Policy, Transition
 from cogagent.loop.learning import updated
 from cogagent.memory import AssociativeMemory
@@ -14,6 +15,7 @@ from cogagent.policies import selectors
 from cogagent.policies.selectors import Arm
 from cogagent.policies.simple import best_of, on_offer
 from cogagent.skills import Skill
+from cogagent.worlds import World
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Cues = tuple[str, ...]
@@ -46,6 +48,7 @@ class Bandit(Policy):
         self.selector, self.epsilon, self.temperature, self.ceiling = selector, epsilon, temperature, ceiling
         self.rate, self.discount = rate, discount
         self.priors, self.relation, self.consult, self.percept = priors or {}, relation, consult, percept
+        self.reads = [name for name in (relation, consult) if name]
         self.arms: dict[Cues, dict[Skill, Arm]] = {}
         self.cues: dict[Cues, Cues] = {}
         """The cues under which each situation was primed."""
@@ -53,6 +56,16 @@ class Bandit(Policy):
         """The situations of each world's episode."""
         self.squares, self.repeats = 0.0, 0
         """The sum of squared deviations of rewards from their arms' means, and its degrees of freedom."""
+
+    def check(self, world: World) -> Iterator[SettingError]:
+        items = dict.fromkeys(map(item_of, world.skills))
+        for cue, row in self.priors.items():
+            for item in row.keys() - items.keys() if items else ():
+                raise SettingError(f"the world has no such skill; {suggest(item, items)}", ("priors", cue, item))
+        if self.priors and world.cues and self.priors.keys().isdisjoint(world.cues):
+            yield SettingError("none of these is a cue of the world", ("priors",))
+        if self.consult and not self.priors and self.consult not in self.memory.relations:
+            yield SettingError(f"the memory has no relation '{self.consult}' to consult", ("consult",))
 
     def decide(self, context: Context) -> Decision:
         skills, situation = on_offer(context), context.observation.cues

@@ -30,6 +30,7 @@ class Primed(Imitator):
     ) -> None:
         super().__init__(rng)
         self.memory, self.relation, self.rehearsals = memory, relation, rehearsals
+        self.reads = [relation]
         self.lessons: Counter[tuple[Cues, str]] = Counter()
 
     def study(self, cues: Cues, answer: str) -> None:

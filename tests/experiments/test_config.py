@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import cogagent
 from cogagent.errors import InputError
 from cogagent.experiments.config import Config
 from cogagent.experiments.patching import common, patched
@@ -144,3 +145,25 @@ def test_the_schema_takes_the_ready_configs_and_refuses_a_misspelling(cli):
             error.message[-200:] for error in validator.iter_errors(json.loads(json.dumps(read_yaml(path).data)))
         ] == [], name
     assert not validator.is_valid({"world": {"kind": "minecraft-maze", "sectons": 3}})
+
+
+def test_only_a_path_is_made_absolute(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("wiki").write_text("Shovels dig sand.")
+    memory = {"read": {"source": "wiki", "relation": "wiki", "items": ["wiki"]}}
+    resolved = Config(
+        {"world": "minecraft-tools", "policy": {"kind": "bandit", "consult": "wiki"}, "memory": memory}
+    ).resolved()
+    assert resolved["policy"]["consult"] == "wiki"
+    assert resolved["memory"]["read"] == memory["read"] | {"source": str(tmp_path / "wiki")}
+
+
+def test_priors_that_would_go_unused_are_pointed_out(cli):
+    Path("pairs.csv").write_text("cue,item\ndirt,shovel\n")
+    cli("memory", "learn", "pairs.csv", "--out", "m")
+    words = ["minecraft-tools", "--only", "agent", "memory.load=m"]
+    assert "reads the relation 'tool', and the file has 'default'" in cli("check", *words).out
+    cli("memory", "learn", "pairs.csv", "--out", "m", "--relation", "tool")
+    assert cli("run", *words, "seeds=5", "--out", "o", "--workers", 1).err == ""
+    assert {line["regret"] for line in cogagent.Result("o").episodes if line["block"] == "dirt"} == {0}
+    assert "did you mean 'shovel'?" in cli("check", "minecraft-tools", "policy.priors.sand.shovl=1").err

@@ -14,6 +14,7 @@ from scipy import stats
 
 import cogagent
 from cogagent.errors import CogagentError, InputError
+from cogagent.files.atomic import lock_of
 from cogagent.files.yaml_file import dump_yaml
 from cogagent.memory import AssociativeMemory
 from tests import toys
@@ -32,9 +33,8 @@ SLOW = {"world.pause": 0.004, "loop.checkpoint_seconds": 0}
 def outcome(folder):
     """All that must not depend on how a run was carried out."""
     summary = json.loads((folder / "summary.json").read_text())
-    files = [(folder / name).read_bytes() for name in ("episodes.jsonl", "trace.jsonl")]
-    memory = sorted(AssociativeMemory.load(folder / "memory.safetensors").links())
-    return summary["conditions"], summary["steps"], files, memory
+    files = [(folder / name).read_bytes() for name in ("episodes.jsonl", "trace.jsonl", "memory.safetensors")]
+    return summary["conditions"], summary["steps"], files
 
 
 def wait_for(condition):
@@ -185,3 +185,25 @@ def test_a_bug_in_a_worker_is_placed(cli):
 def test_faults_are_counted_in_the_summary(tmp_path):
     config = {"world": {"kind": "lights", "trouble": "crash", "at": 1}, "policy": "random", "budget": {"train": 3}}
     assert cogagent.run(config, {"loop.isolate": True}, out=tmp_path).summary["faults"] == 1
+
+
+def test_a_step_budget_leaves_a_test_whole(tmp_path):
+    config = CONFIG | {"seeds": 1, "conditions": {"untrained": {"budget": {"train": 0}}}}
+    assert len(cogagent.run(config, {"budget.steps": 3}, out=tmp_path).episodes) == 5
+
+
+def test_a_worlds_fields_stay_json_and_cannot_replace_the_lines_own(tmp_path, monkeypatch):
+    config = {"world": "lights", "policy": "random", "budget": {"train": 1}}
+    monkeypatch.setattr(toys.Lights, "record", lambda world: {"odd": [float("nan")]})
+    assert cogagent.run(config, out=tmp_path / "odd").episodes[0]["odd"] == [None]
+    monkeypatch.setattr(toys.Lights, "record", lambda world: {"seed": 99})
+    with pytest.raises(CogagentError, match="has its own 'seed'"):
+        cogagent.run(config, out=tmp_path / "seed")
+
+
+def test_a_memory_that_another_run_keeps_is_left_to_it(tmp_path, capsys):
+    config = CONFIG | {"seeds": 1, "conditions": None, "memory": {"keep": tmp_path / "kept"}}
+    with lock_of(tmp_path / "kept"):
+        assert cogagent.run(config, out=tmp_path / "out").memory.counts()
+    assert not (tmp_path / "kept").exists()
+    assert "another run is keeping" in capsys.readouterr().err

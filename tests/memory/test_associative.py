@@ -186,6 +186,8 @@ def test_times_repeats_a_line_up_to_the_limit():
         (lambda m: m.observe_batch([["a"]], [["b"], ["c"]]), "do not match"),
         (lambda m: m.configure("default", rule="error"), "cannot change"),
         (lambda m: m.merge(taught([(["a"], ["b"])], pairs=True)), "with pairs there"),
+        (lambda m: m.configure("x", ale=1), "did you mean 'al'"),
+        (lambda m: AssociativeMemory(pairs="no"), "True or False"),
         (lambda m: AssociativeMemory(al=0), "al must be"),
         (lambda m: AssociativeMemory(pairs=True).prime(list(map(str, range(1001)))), "limit"),
         (lambda m: Batch.from_codes([[0, 2]], ["a", "b"]), "from 0 to 1"),
@@ -200,3 +202,23 @@ def test_a_batch_holds_each_lines_distinct_symbols():
     batch = Batch([["a", "b", "a"], [], {"d", "c"}])
     assert list(batch.take([2, 0, 2])) == [["c", "d"], ["a", "b"], ["c", "d"]]
     assert list(Batch.from_codes([[1, 0], [1, 1]], ["x", "y"])) == [["y", "x"], ["y"]]
+
+
+def test_a_saved_memory_does_not_depend_on_the_order_of_slots_and_copies_do_not_grow(tmp_path):
+    names = [f"s{number}" for number in range(300)]
+    for name, order in (("forward", names), ("backward", names[::-1])):
+        memory = AssociativeMemory(pairs=True)
+        memory.observe_batch([[name] for name in names], relation="first")
+        memory.observe_batch([[item] for item in order], [[item, "s7"] for item in order])
+        for _ in range(30 if name == "backward" else 0):
+            memory = copy.deepcopy(memory)
+        memory.save(tmp_path / name)
+        assert len(memory._relations["default"].rows) < 5 * len(names)
+    assert (tmp_path / "forward").read_bytes() == (tmp_path / "backward").read_bytes()
+    assert [item for cue, item, _ in memory.links() if cue == "s7"] == [name for name in names if name != "s7"]
+
+
+def test_none_is_the_default_relation_and_the_limit_is_for_each_cue():
+    memory = AssociativeMemory()
+    memory.observe_batch([["i"], ["k"]], [["a"], ["b"]], None, times=3 * 10**9)
+    assert memory.prime(["a"], relation=None) == memory.prime(["a"], relation="default") == {"i": pytest.approx(1)}

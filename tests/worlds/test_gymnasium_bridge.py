@@ -6,7 +6,7 @@ from gymnasium.utils.env_checker import check_env
 
 import cogagent
 from cogagent.errors import InputError
-from cogagent.loop import Loop
+from cogagent.loop import Decision, Loop
 from cogagent.policies.simple import Random
 from cogagent.skills import Skill
 from cogagent.worlds.gymnasium_bridge import GymnasiumWorld, WorldEnv
@@ -77,3 +77,13 @@ def test_an_unfit_environment_is_refused_and_nothing_is_imported(name, message, 
             {"world": {"kind": "gymnasium", "id": name}, "policy": "random", "budget": {"train": 1}}, out=tmp_path
         )
     assert "Zen of Python" not in capsys.readouterr().out
+
+
+def test_an_environment_without_a_step_limit_gets_one():
+    class Stubborn(Random):
+        def decide(self, context):
+            return Decision(context.observation.skills[0])
+
+    for options, steps in (({}, 1000), ({"max_episode_steps": 7}, 7)):
+        (line,) = Loop([GymnasiumWorld("CliffWalking-v1", options)], Stubborn(None), episodes=1)
+        assert line["steps"] == steps
