@@ -3,7 +3,7 @@
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from os import PathLike
@@ -38,11 +38,11 @@ class Play(Episodes):
     A lone run with no ``memory.keep`` or ``memory.load`` keeps it in the user's data folder, for the next one.
     """
 
-    def check(self, condition: Condition) -> None:
-        super().check(condition)
+    def check(self, condition: Condition) -> Iterable[SettingError] | None:
         if condition.world.settings.get("host") and (len(condition.seeds) > 1 or condition.loop.worlds > 1):
             raise SettingError("one player can be on your server only once: use one seed and one world", ("seeds",))
-        condition.world.build(phase="train")
+        condition.world.build(phase="train")  # which starts nothing
+        return super().check(condition)
 
     def run(self, cell: Cell) -> Mapping[str, float]:
         condition = cell.condition

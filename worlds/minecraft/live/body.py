@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 
 from cogagent.skills.blocks import LETTERS, TICK, dig_seconds, is_solid
 from cogagent.skills.body import Body, Vector
+from cogagent.skills.view import OFFSETS
 from cogagent.worlds.minecraft.live.faults import LiveError, printable
 from cogagent.worlds.minecraft.live.login import Allow, Login
 from cogagent.worlds.minecraft.live.process import NodeProcess
@@ -32,6 +33,7 @@ THIN = 0.2
 """A block up to this high, such as a carpet, is walked over."""
 
 NEIGHBOURS = ((0, -1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0), (0, 1, 0))
+_NEARBY = sorted({offset for offsets in OFFSETS.values() for offset in offsets.values()} | {*NEIGHBOURS})
 _JOIN_HINTS = {
     "refused": "Check world.host and world.port, and that the server is running.",
     "version": "Leave out world.version to use the server's own, or set world.mineflayer: latest for a newer game.",
@@ -53,10 +55,10 @@ class BlockFacts(NamedTuple):
 class Survey(NamedTuple):
     """What is around the player, apart from blocks."""
 
-    changed: Sequence[Sequence[int]]
+    changed: frozenset[tuple[int, ...]] = frozenset()
     """The sections (x, y, z) and whole columns (x, z) that changed since the last survey, in units of 16 blocks."""
-    items: Sequence[Sequence[float]]
-    players: Mapping[str, Sequence[float]]
+    items: Sequence[Sequence[float]] = ()
+    players: Mapping[str, Sequence[float]] = {}
 
 
 class LiveBody(Body):
@@ -72,6 +74,7 @@ class LiveBody(Body):
         """Whether the last dig's measured time was well below a bare hand's."""
         self.chat: deque[tuple[str, str]] = deque(maxlen=100)
         """Who said what, oldest first."""
+        self._around = Survey()
         self.process = NodeProcess(Path("bot.js"), packages, "the mineflayer bridge", self._hear)
         try:
             joined = self._join(login)
@@ -90,7 +93,7 @@ class LiveBody(Body):
             tokens.mkdir(mode=0o700, parents=True, exist_ok=True)
         settings = {**login.model_dump(), "tokens": str(tokens), "seconds": JOIN_SECONDS, "swims": self.swims}
         try:
-            return self.process.call("join", JOIN_SECONDS, **settings)
+            return self.process.call("join", JOIN_SECONDS, nearby=_NEARBY, **settings)
         except LiveError as error:
             kind = "version" if "version" in error.message.lower() else error.kind
             raise LiveError(kind, f"could not join {login}: {error}. {_JOIN_HINTS.get(kind, '')}".strip()) from None
@@ -103,11 +106,14 @@ class LiveBody(Body):
             print(f"To sign in, open {event['address']} and enter the code {event['code']}", file=sys.stderr)
 
     def _update(self, state: Mapping[str, Any]) -> None:
-        self._seen: dict[Vector, str] = {}
-        self._seen_until = 0.0
-        """The last look serves again until the next action, but not for as long as a tick."""
         x, y, z = state["position"]
         self.position = (x, y, z)
+        # Each reply brings the surroundings, so that a step takes one exchange. They serve for half a tick.
+        self._near: dict[Vector, str] = dict(zip(_NEARBY, state["near"] or (), strict=False))
+        self._fresh_until = time.monotonic() + TICK / 2
+        self._around = Survey(
+            self._around.changed | set(map(tuple, state["changed"])), state["items"], state["players"]
+        )
         self.exact: list[float] = state["exact"]
         self.health = float(state["health"])
         self.touched_lava = state["lava"]
@@ -139,14 +145,13 @@ class LiveBody(Body):
         """Whether one more of any of these items could be picked up."""
         return self._free_slots > 0 or not set(items).isdisjoint(self._open_stacks)
 
-    def names(self, offsets: Iterable[Vector]) -> list[str]:
+    def names(self, offsets: Sequence[Vector]) -> list[str]:
         """The game's own name for the block at each offset."""
-        x, y, z = self.position
-        places = [(x + dx, y + dy, z + dz) for dx, dy, dz in offsets]
-        if time.monotonic() > self._seen_until or not all(place in self._seen for place in places):
-            found = self.process.call("names", places=[axis for place in places for axis in place])
-            self._seen, self._seen_until = dict(zip(places, found, strict=True)), time.monotonic() + TICK / 2
-        return [self._seen[place] for place in places]
+        if time.monotonic() < self._fresh_until and all(offset in self._near for offset in offsets):
+            return [self._near[offset] for offset in offsets]
+        places = [axis for offset in offsets for axis in _add(self.position, offset)]
+        found: list[str] = self.process.call("names", places=places)
+        return found
 
     def sense(self, offsets: tuple[Vector, ...]) -> list[str]:
         """A block that is walked through or over, but that the skills would take for solid, is given as air."""
@@ -159,9 +164,10 @@ class LiveBody(Body):
 
     def survey(self) -> Survey:
         """Look around, and bring the body's own state up to date."""
-        reply = self.process.call("survey")
-        self._update(reply)
-        return Survey(reply["changed"], reply["items"], reply["players"])
+        if time.monotonic() >= self._fresh_until:
+            self.wait(0)
+        around, self._around = self._around, self._around._replace(changed=frozenset())
+        return around
 
     def move(self, dx: int, dz: int) -> bool:
         if abs(dx) + abs(dz) != 1 or any(map(is_solid, self.sense(((dx, 0, dz), (dx, 1, dz))))):

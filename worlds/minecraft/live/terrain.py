@@ -50,7 +50,7 @@ class Terrain:
         self._stand_ins = np.full(max(facts.id for facts in body.facts.values()) + 1, SHUNNED, object)
         for facts in body.facts.values():
             self._stand_ins[facts.id] = self._stand_in(facts)
-        self.around = Survey((), (), {})
+        self.around = Survey()
         self.landfall = body.position
         """Where the player last stood on dry ground."""
         self._ids: dict[Vector, NDArray[np.uint16] | None] = {}
@@ -88,7 +88,7 @@ class Terrain:
     def survey(self) -> None:
         """Bring the map, the body and ``around`` up to date."""
         self.around = self.body.survey()
-        stale = {tuple(key) for key in self.around.changed}
+        stale = self.around.changed
         for key in [key for key in self._ids if key in stale or key[::2] in stale] if stale else ():
             del self._ids[key]
             self._names.pop(key, None)

@@ -80,7 +80,7 @@ def test_a_crashed_or_hung_bridge_is_replaced_and_the_task_is_done(yard, monkeyp
     bridge_of(agent).send_signal(signal.SIGSTOP)
     monkeypatch.setattr(process, "ANSWER_SECONDS", 0.5)
     with pytest.raises(LiveError, match="did not answer 'names'"):
-        agent.world.session.terrain.body.sense(((0, 0, 1),))
+        agent.world.session.terrain.body.sense(((0, 0, 9),))
     monkeypatch.setattr(process, "ANSWER_SECONDS", 30)
     assert agent.do("go to -7 -7").done
 

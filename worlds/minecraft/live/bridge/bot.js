@@ -5,7 +5,7 @@ const hands = require('./hands')
 const { Legs } = require('./legs')
 const { join } = require('./session')
 
-let bot, legs, view
+let bot, legs, nearby, view
 
 function state () {
   const inventory = {}
@@ -20,7 +20,9 @@ function state () {
     inventory,
     free_slots: bot.inventory.emptySlotCount(),
     open_stacks: bot.inventory.items().filter(({ count, stackSize }) => count < stackSize).map(({ name }) => name),
-    teleports: bot.teleports
+    teleports: bot.teleports,
+    near: eyes.glance(bot, legs.cell, nearby),
+    ...eyes.survey(bot)
   }
 }
 
@@ -54,11 +56,12 @@ serve({
     bot = await join(request)
     legs = new Legs(bot)
     legs.swims = request.swims
+    nearby = request.nearby
     eyes.track(bot)
     return { version: bot.version, username: bot.username, blocks: eyes.catalogue(bot), ...state() }
   },
   settle: action(settle),
-  wait: action(({ seconds }) => until(() => bot.fault, seconds).then(() => true)),
+  wait: action(({ seconds }) => !seconds || until(() => bot.fault, seconds).then(() => true)),
   step: action(({ start, dx, dz, ...manner }) => standsAt(start) && legs.step(dx, dz, manner)),
   equip: action(({ item }) => hands.equip(bot, item)),
   place: action(({ position, against }) => hands.place(bot, position, against)),
@@ -70,7 +73,6 @@ serve({
   say: alive(({ text }) => bot.chat(text)),
   names: alive(({ places }) => eyes.names(bot, places)),
   section: alive(({ at }) => eyes.section(bot, at)),
-  survey: action(() => ({ done: true, ...eyes.survey(bot) })),
   async view ({ port }) {
     view = await require('./view').open(bot, port)
     return view.port

@@ -13,9 +13,17 @@ async function names (bot, places) {
     const loaded = () => bot.world.getColumnAt(place)
     if (!loaded()) await until(() => loaded() || bot.fault, CHUNK_SECONDS)
     if (!loaded()) throw bot.fault ?? new Fault('unloaded', `the server did not send the chunk at ${place} within ${CHUNK_SECONDS} s`)
-    found.push(bot.registry.blocksByStateId[bot.world.getBlockStateId(place)]?.name ?? 'air')
+    found.push(nameAt(bot, place))
   }
   return found
+}
+
+const nameAt = (bot, place) => bot.registry.blocksByStateId[bot.world.getBlockStateId(place)]?.name ?? 'air'
+
+/** The names at some offsets from a block, or null if any is not loaded. */
+function glance (bot, cell, offsets) {
+  const places = offsets.map((offset) => cell.offset(...offset))
+  return places.every((place) => bot.world.getColumnAt(place)) ? places.map((place) => nameAt(bot, place)) : null
 }
 
 /** A 16 × 16 × 16 section as block ids of 16 bits, z fastest, then y, then x; or null if it is not loaded. */
@@ -73,4 +81,4 @@ function survey (bot) {
   }
 }
 
-module.exports = { catalogue, names, section, survey, track }
+module.exports = { catalogue, glance, names, section, survey, track }
