@@ -1,0 +1,118 @@
+"""Learning curves of text games, and the table of scores beside the published ones."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from math import inf
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cogagent.experiments import published
+from cogagent.experiments.condition import Condition
+from cogagent.worlds.text.game import LAST_EPISODES
+
+CURVE_POINTS = 200
+MEAN = "mean normalised"
+OURS = ("score", "score_new_seeds", "best")
+PRIVILEGES = {
+    "describe": "look and inventory at no step",
+    "grammar": "the game's templates and dictionary",
+    "probe": "probes of whether a command is valid, outside the step budget",
+    "valid": "the valid actions",
+}
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+
+Row = dict[str, Any]
+
+
+def curve(lines: Sequence[Mapping[str, Any]]) -> Iterator[Row]:
+    """``score`` and ``best`` as training went on: at each new best, at even intervals, and at the end."""
+    trained = [line for line in lines if line["phase"] == "train" and not line.get("cut")]
+    recent: deque[float] = deque(maxlen=LAST_EPISODES)
+    steps, probes, best = 0, 0, -inf
+    for number, line in enumerate(trained, 1):
+        steps, probes = steps + line["steps"], probes + line.get("probes", 0)
+        recent.append(line["score"])
+        left = len(trained) - number
+        if line["score"] > best or left % (5 if left < 2 * LAST_EPISODES else 1 + len(trained) // CURVE_POINTS) == 0:
+            best = max(best, line["score"])
+            yield {"steps": steps, "probes": probes, "score": fmean(recent), "best": best}
+
+
+def mean_curve(runs: Sequence[Sequence[Mapping[str, Any]]], x: str, y: str, grid: NDArray[Any]) -> NDArray[Any]:
+    """The mean of several curves at each point of a grid. A curve is 0 until its first row, and holds its last."""
+    held = [
+        np.array([0, *(row[y] for row in run)])[np.searchsorted([row[x] for row in run], grid, side="right")]
+        for run in runs
+    ]
+    return np.asarray(np.mean(held, axis=0))
+
+
+def table(cells: Sequence[Mapping[str, Any]]) -> list[Row]:
+    """A row for each game, with means over its seeds, and a last row of means over the games' maximum scores."""
+    by_game: dict[tuple[str, str], list[Mapping[str, Any]]] = {}
+    for cell in cells:
+        by_game.setdefault((cell["game"], cell["known_as"]), []).append(cell)
+    rows: list[Row] = []
+    for (game, known_as), own in by_game.items():
+        ours = {name: _mean([cell.get(name) for cell in own]) for name in (*OURS, "normalised", "steps", "probes")}
+        theirs = zip(published.AGENTS, published.SCORES.get(known_as, [None] * len(published.AGENTS)), strict=True)
+        rows.append({"game": game, "max_score": own[0]["max_score"], **dict(theirs), **ours})
+    scored = [row for row in rows if row["max_score"]]
+    means = {
+        name: _mean([None if row[name] is None else row[name] / row["max_score"] for row in scored])
+        for name in (*published.AGENTS, *OURS)
+    }
+    return [*rows, {**dict.fromkeys(rows[0]), "game": MEAN, **means}]
+
+
+def advantages(condition: Condition, privileges: Mapping[str, Sequence[str]]) -> str:
+    """What a condition's agent has beyond a player's view."""
+    world, policy = condition.world.settings, condition.policy.settings
+    found = [PRIVILEGES.get(name, name) for name in sorted({name for own in privileges.values() for name in own})]
+    if world.get("valid_actions", "none") != "none":
+        found.append("chooses among the valid actions")
+    if world.get("game_seed") is not None:
+        found.append("one game seed in all training")
+    if condition.memory.load:
+        found.append("a loaded memory")
+    if condition.policy.kind == "explorer" and policy["repeats"]:
+        found.append("ends by repeating its best way, so read score with score_new_seeds")
+    return "; ".join(found) or "none"
+
+
+def with_advantages(rows: Sequence[Row], ours: str) -> list[Row]:
+    """The table with a last row that names each agent's advantages."""
+    return [*rows, {"game": "advantages", **published.ADVANTAGES, "score": ours}]
+
+
+def latex(rows: Sequence[Row], name: str, ours: str) -> str:
+    """The table as a LaTeX float, which needs the package booktabs."""
+    columns = ("game", *published.AGENTS, *OURS, "max_score")
+    body = [" & ".join(_escaped(spelt(row, column)) for column in columns) + r" \\" for row in rows]
+    notes = " ".join(f"{agent}: {own}." for agent, own in {**published.ADVANTAGES, name: ours}.items())
+    caption = f"Scores of {name} (score, score_new_seeds, best) beside those of {published.SOURCE}. Advantages. {notes}"
+    lines = [r"\begin{table}", r"\centering", r"\begin{tabular}{l" + "r" * (len(columns) - 1) + "}", r"\toprule"]
+    lines += [" & ".join(map(_escaped, columns)) + r" \\", r"\midrule", *body[:-1], r"\midrule", body[-1]]
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", rf"\caption{{{_escaped(caption)}}}", "\\end{table}\n"])
+
+
+def spelt(row: Mapping[str, Any], column: str) -> str:
+    """One cell of the table, as it is printed."""
+    value = row[column]
+    if value is None or isinstance(value, str):
+        return value or ""
+    return f"{value:.3f}" if row["game"] == MEAN or column == "normalised" else f"{round(value, 1):,.10g}"
+
+
+def _mean(values: Sequence[float | None]) -> float | None:
+    """None unless every value is known."""
+    known = [value for value in values if value is not None]
+    return round(fmean(known), 6) if known and len(known) == len(values) else None
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\~^&%$#_{}]", lambda found: _LATEX.get(found[0], f"\\{found[0]}"), " ".join(text.split()))

@@ -1,0 +1,133 @@
+"""A text-game run: scores beside the published ones, learning curves, the learned maps and transcripts."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from cogagent.experiments import published, text_scores
+from cogagent.experiments.result import Result
+from cogagent.files.table_file import read_written
+from cogagent.reports.blocks import Listing, Plot, Section, Table
+from cogagent.reports.game_map import draw_map
+from cogagent.reports.plots import by_seed, panels
+
+MAX_GAMES = 24
+"""Curves, maps and transcripts are shown for this many games."""
+REPLY_SHOWN = 160
+
+Row = Mapping[str, Any]
+
+
+def sections(result: Result) -> Iterator[Section]:
+    """All from the study's small tables, so that a long run's episodes are never read."""
+    yield Section("Beside the published scores", list(_scores(result)))
+    if curves := result.table("curve"):
+        yield Section("Learning", list(_learning(result, curves)))
+    if maps := list(_maps(result)):
+        yield Section("Learned maps", maps)
+    if transcripts := list(_transcripts(result)):
+        about = (
+            "Each command, why it was given, and its prior; then the commands with the highest priors in that scene. "
+            "A prior of 1 is that of a command which nothing primes."
+        )
+        yield Section("Transcripts", [about, *transcripts])
+
+
+def _scores(result: Result) -> Iterator[Table | str]:
+    columns = ("game", *published.AGENTS, *text_scores.OURS, "max_score", "steps", "probes")
+    advantages = dict(published.ADVANTAGES)
+    written = read_written(result.folder / "scores.csv")
+    for name in result.conditions:
+        *rows, last = [row for row in written if row.get("condition", name) == name] or [{}]
+        if not rows:
+            continue
+        advantages[name] = last["score"]
+        strong = {(at, columns.index(agent)) for at, row in enumerate(rows) for agent in _leaders(row)}
+        caption = f"{name}: score, score_new_seeds and best are ours; the others are from {published.SOURCE}."
+        cells = [[text_scores.spelt(row, column) for column in columns] for row in rows]
+        yield Table(columns, cells, f"{caption} Advantages of {name}: {last['score']}.", strong)
+    yield Table(("agent", "advantages"), list(advantages.items()), "What each agent has beyond a player's view.")
+    yield "The tables are also in scores.csv, and as LaTeX in scores-CONDITION.tex."
+
+
+def _leaders(row: Row) -> list[str]:
+    scores = {name: row[name] for name in (*published.AGENTS, "score") if row[name] is not None}
+    return [name for name, score in scores.items() if len(scores) > 1 and score == max(scores.values())]
+
+
+def _learning(result: Result, curves: Sequence[Row]) -> Iterator[Plot]:
+    games = {row["game"]: row for row in result.table("games")}
+    by_game = _grouped(curves, "game")
+    caption = "Solid: the mean score of the last 100 episodes. Dotted: the best episode so far."
+    if len(scored := [game for game in by_game if games[game]["max_score"]]) > 1:
+        figure, axes = panels(2)
+        shares = [
+            {**row, "seed": (row["seed"], game), **{y: row[y] / games[game]["max_score"] for y in ("score", "best")}}
+            for game in scored
+            for row in by_game[game]
+        ]
+        for plot, cost in zip(axes, ("steps", "probes"), strict=True):
+            _curves(plot, shares, cost)
+            plot.set(ylabel="mean normalised score")
+        axes[0].legend()
+        yield Plot("learning-mean", figure, caption)
+    shown = list(by_game)[:MAX_GAMES]
+    figure, axes = panels(len(shown), height=3.0 if len(shown) < 4 else 1.9, across=4)
+    for plot, game in zip(axes, shown, strict=True):
+        _curves(plot, by_game[game], "steps")
+        if theirs := published.SCORES.get(games[game]["known_as"]):
+            plot.axhline(theirs[-1], color="grey", linewidth=0.8, label=published.AGENTS[-1])
+        plot.set(title=game)
+    axes[0].legend()
+    yield Plot("learning", figure, f"{caption} Grey: SHA-KG's published score.")
+
+
+def _curves(plot: Axes, rows: Iterable[Row], cost: str) -> None:
+    for name, runs in by_seed(rows).items():
+        grid = np.linspace(0, max(run[-1][cost] for run in runs), text_scores.CURVE_POINTS)
+        (line,) = plot.plot(grid, text_scores.mean_curve(runs, cost, "score", grid), "-", label=name)
+        plot.plot(grid, text_scores.mean_curve(runs, cost, "best", grid), ":", color=line.get_color())
+    plot.set(xlabel=cost)
+    plot.ticklabel_format(axis="x", scilimits=(0, 4))
+
+
+def _maps(result: Result) -> Iterator[Plot | Listing]:
+    for game, rows in list(_grouped(_first_run(result.table("graph")), "game").items())[:MAX_GAMES]:
+        if exits := [row for row in rows if row["exit"]]:
+            caption = f"{game}: the rooms and exits that were found. The best way is in orange."
+            yield Plot(f"map-{game}", draw_map(exits), caption)
+        triples = (f"{row['subject']} | {row['relation']} | {row['object']}" for row in rows)
+        yield Listing(f"{game}: the knowledge graph", "\n".join(triples))
+
+
+def _transcripts(result: Result) -> Iterator[Listing]:
+    episodes = _grouped(_first_run(result.table("trace")), "game", "phase", "episode")
+    for (game, phase, episode), rows in list(episodes.items())[: 2 * MAX_GAMES]:
+        yield Listing(f"{game}: {phase} episode {episode}", "\n".join(_turns(rows)))
+
+
+def _turns(rows: Sequence[Row]) -> Iterator[str]:
+    for row, after in zip(rows, [*rows[1:], None], strict=True):
+        priors = [f"{command} {prior:.1f}" for command, prior in row["priors"].items()]
+        notes = [*map(str, row["notes"].values()), *priors[:1], *([f"{row['reward']:+g}"] if row["reward"] else ())]
+        yield f"> {row['action']}    [{'; '.join(notes)}]" if notes else f"> {row['action']}"
+        if priors[1:]:
+            yield f"    primed: {', '.join(priors[1:])}"
+        if after:
+            reply = " ".join(after["frame"].removeprefix(f"> {row['action']}").split())
+            yield f"    {reply[:REPLY_SHOWN]}{'...' * (len(reply) > REPLY_SHOWN)}"
+
+
+def _first_run(rows: Sequence[Row]) -> list[Row]:
+    """The rows of one condition and seed: those of "agent", if there is one."""
+    first = next((row for row in rows if row["condition"] == "agent"), rows[0] if rows else {})
+    return [row for row in rows if (row["condition"], row["seed"]) == (first["condition"], first["seed"])]
+
+
+def _grouped(rows: Iterable[Row], *keys: str) -> dict[Any, list[Row]]:
+    groups: dict[Any, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(tuple(row[key] for key in keys) if keys[1:] else row[keys[0]], []).append(row)
+    return groups
