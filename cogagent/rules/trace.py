@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cogagent.errors import SettingError
 from cogagent.files.yaml_file import dump_yaml
 from cogagent.memory.chunk import Request
-from cogagent.memory.declarative import Terms
+from cogagent.memory.declarative_terms import Terms
 from cogagent.rules.matching import EMPTY, Match, State, why_not
 from cogagent.rules.rule import BUFFERS, FAILED, Rule
 from cogagent.rules.syntax import unparse
