@@ -11,7 +11,10 @@ import json
 import os
 from urllib.request import Request, urlopen
 
-RULES = "You are playing a text adventure. Raise your score. Answer with one short command and nothing else."
+RULES = (
+    "You are playing a text adventure. Raise your score. Answer with one short command and nothing else. "
+    "To walk to a room on the map, answer go_to(ROOM)."
+)
 TURNS_SHOWN = 8
 
 

@@ -12,7 +12,7 @@ def main(args: Namespace) -> None:
 
     paths = {name: path_of(name) for name in args.names or data_sets()}
     for name, path in paths.items():
-        if args.names and not is_here(name):
+        if args.names and (not is_here(name) or "files" in data_sets()[name]):
             print(f"downloading {name} from github.com/{data_sets()[name]['repository']} ...", flush=True)
             download(name)
         print(f"{name}: {data_sets()[name]['about']}")

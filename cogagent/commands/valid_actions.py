@@ -9,7 +9,7 @@ from cogagent.commands.options import positive
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("games", nargs="+", metavar="GAME", help="Jericho games, by name or path")
     parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="the memory; one there is added to")
-    parser.add_argument("--states", type=positive, default=20, metavar="N", help="states of each game (default: 20)")
+    parser.add_argument("--states", type=positive, default=30, metavar="N", help="states of each game (default: 30)")
 
 
 def main(args: Namespace) -> None:

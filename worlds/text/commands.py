@@ -38,7 +38,9 @@ class CommandWorld(TextGame):
         steps: Annotated[int, Field(ge=1)] = 100,
     ) -> None:
         named = isinstance(id, EnvSpec)
-        self.env: Any = _make(id, {"disable_env_checker": True} | (options or {})) if named else id
+        # Gymnasium's checker and time limit both refuse a step that returns four values.
+        unwrapped = {"disable_env_checker": True, "max_episode_steps": id.max_episode_steps or -1} if named else {}
+        self.env: Any = _make(id, unwrapped | (options or {})) if named else id
         self.name, self.max_steps = id.id if named else type(id).__name__, steps
 
     def reset(self, seed: int) -> Observation:

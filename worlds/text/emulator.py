@@ -165,7 +165,7 @@ class Emulator:
         frotz, start = self._frotz, word(self.story, 6)
         if self._booted:
             frotz.shutdown()
-        self._booted = True
+        self._booted, self._machine[cpu.SEED] = True, seed
         if not self.supported:
             self._rom[start] = b"\0"
         text = frotz.setup(os.fsencode(self.path), seed, self._rom, len(self.story)).decode("cp1252", "replace")
@@ -174,7 +174,7 @@ class Emulator:
         if self.supported:
             return Turn(cpu.save(self._address).tobytes(), text, frotz.get_score())
         ctypes.c_int.in_dll(frotz, "emulator_halted").value = 0
-        ctypes.c_char.from_address(ctypes.c_int64.in_dll(frotz, "zmp").value + start).value = self.story[start]
+        ctypes.c_uint8.from_address(ctypes.c_int64.in_dll(frotz, "zmp").value + start).value = self.story[start]
         frotz.setPC(start + 1)
         self._machine[cpu.PROMPTED] = False
         turn = self._step(cpu.save(self._address).tobytes(), "", START_BUDGET)

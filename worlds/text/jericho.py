@@ -48,6 +48,8 @@ class JerichoWorld(TextGame):
     """
 
     privileges = frozenset({"probe", "valid", "grammar", "describe", "snapshot", "restore", "fingerprint", "tree"})
+    turn: Turn
+    valid_steps: int
 
     @validate_call
     def __init__(

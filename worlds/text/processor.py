@@ -19,21 +19,23 @@ LINKS = (
     *("move_diff_cnt", "attr_diff_cnt", "attr_clr_cnt", "ram_diff_cnt", "run_opcode", "flush_buffer", "memory_close"),
     *("z_set_window", "update_special_ram", "update_ram_diff", "dumb_get_screen", "dumb_clear_screen"),
     *("clean_observation", "set_narrative_text", "get_score", "game_over", "victory", "world_changed"),
-    *("get_cleaned_world_diff", "getRngA", "getRngInterval", "getRngCounter", "setRng"),
+    *("get_cleaned_world_diff", "getRngA", "getRngInterval", "getRngCounter", "setRng", "get_moves"),
+    "set_random_seed",
 )
 """The symbols of Frotz whose addresses a machine starts with. Its own registers follow."""
 (ZMP, PCP, SP, FP, STACK, FRAMES, HALTED_FLAG, NEXT_ACTION, SCREEN, ZARGS) = range(10)
 (MOVES, SETS, CLEARS, RAM_CHANGES, RUN_OPCODE, FLUSH, CLOSE_STREAM, SET_WINDOW, MARK_RAM, COMPARE_RAM) = range(10, 20)
 (GET_SCREEN, CLEAR_SCREEN, CLEAN, NARRATE, GET_SCORE, GAME_OVER, VICTORY, CHANGED, GET_CHANGES) = range(20, 29)
-(GET_RNG, GET_INTERVAL, GET_COUNTER, SET_RNG) = range(29, 33)
-(ORIGINAL, SIZE, DYNAMIC, CODE, ROWS, ROWS_USED, LINE_LENGTH, SPENT, PROMPTED, PROMPT, PLAYER, REGISTERS) = range(
-    33, 45
-)
+(GET_RNG, GET_INTERVAL, GET_COUNTER, SET_RNG, GET_MOVES, SET_SEED) = range(29, 35)
+(ORIGINAL, SIZE, DYNAMIC, CODE, ROWS, ROWS_USED) = range(len(LINKS), len(LINKS) + 6)
+(LINE_LENGTH, SPENT, PROMPTED, PROMPT, PLAYER, SEED, TYPED, REGISTERS) = range(ROWS_USED + 1, ROWS_USED + 9)
 
 WAITING, QUIT, HALTED, HUNG = range(4)
-VALID, WON, LOST, TOOK = 1, 2, 4, 8
+VALID, WON, LOST, TOOK, TIMED = 1, 2, 4, 8, 16
 STACK_WORDS = 1024
-HEADER_WORDS = 8
+FROTZ_LINE = 200
+"""Frotz adds a command to what the game left in its buffer, and would overrun this many bytes."""
+HEADER_WORDS = 9
 """A state is 64-bit words: registers, the stack in use, a bitmap of the changed words of memory, and those words.
 
 The last register holds the score, above a byte that says whether the game waits for a single key.
@@ -60,6 +62,7 @@ NO_FILE = np.frombuffer(b"/dev/null/-\n\0", np.uint8)
 """The answer that Frotz gets whenever it asks for a file's name. No such file can be opened."""
 TAKEN = np.frombuffer(b"(Taken)", np.uint8)
 
+wide: Any = np.int64
 kernel = njit(cache=True, error_model="numpy")
 
 
@@ -77,10 +80,7 @@ def _pointer(element: Any) -> Any:
 bytes_at, words_at, ints_at, longs_at = map(_pointer, (types.uint8, types.uint16, types.int32, types.int64))
 
 
-@intrinsic
-def invoke(_: Any, address: Any, first: Any, second: Any, third: Any) -> Any:
-    """Call a C function of up to three integers or pointers."""
-
+def _invoke(_: Any, address: Any, first: Any, second: Any, third: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         function = ir.FunctionType(ir.IntType(64), [ir.IntType(64)] * 3)
         return builder.call(builder.inttoptr(args[0], function.as_pointer()), args[1:])
@@ -88,14 +88,18 @@ def invoke(_: Any, address: Any, first: Any, second: Any, third: Any) -> Any:
     return types.int64(*[types.int64] * 4), generate
 
 
+invoke: Any = intrinsic(_invoke)
+"""Calls a C function of up to three integers or pointers."""
+
+
 @kernel
 def _word(memory: Any, address: int) -> Any:
-    return np.int64(memory[address]) << 8 | np.int64(memory[address + 1])
+    return wide(memory[address]) << 8 | wide(memory[address + 1])
 
 
 @kernel
 def _signed(value: int) -> Any:
-    return np.int64(np.int16(value))
+    return wide(np.int16(value))
 
 
 @kernel
@@ -113,30 +117,30 @@ def _row(machine: Any, pc: int) -> Any:
         machine[ROWS_USED] += ROW
         rows[pc] = machine[ROWS_USED]
         code[machine[ROWS_USED] + PC] = pc
-    return np.int64(rows[pc])
+    return wide(rows[pc])
 
 
 @kernel
 def _decode_operands(memory: Any, row: Any) -> Any:
     """Fill in a row's operands. Returns the opcode's number, from 256 if it is extended, and the address after."""
-    pc = np.int64(row[PC]) + 1
-    number = np.int64(memory[pc - 1])
+    pc = wide(row[PC]) + 1
+    number = wide(memory[pc - 1])
     if number < 0x80:
         number, kinds = number & 0x1F, (0x8000 if number & 0x40 else 0x4000) | (0x2FFF if number & 0x20 else 0x1FFF)
     elif number == 0xBE:
-        number, kinds, pc = 256 + memory[pc], np.int64(memory[pc + 1]) << 8 | 0xFF, pc + 2
+        number, kinds, pc = 256 + memory[pc], wide(memory[pc + 1]) << 8 | 0xFF, pc + 2
     elif number < 0xC0:
         number, kinds = number & 0x8F if number < 0xB0 else number, (number >> 4 & 3) << 14 | 0x3FFF
     elif number == 0xEC or number == 0xFA:
         kinds, pc = _word(memory, pc), pc + 2
     else:
-        number, kinds, pc = number & 0x1F if number < 0xE0 else number, np.int64(memory[pc]) << 8 | 0xFF, pc + 1
+        number, kinds, pc = number & 0x1F if number < 0xE0 else number, wide(memory[pc]) << 8 | 0xFF, pc + 1
     row[A], row[B], row[MORE], row[COUNT] = 0, 0, 0, 0
     for count in range(8):
         kind = kinds >> (14 - 2 * count) & 3
         if kind == 3:
             break
-        byte = np.int64(memory[pc])
+        byte = wide(memory[pc])
         value = _word(memory, pc) if kind == 0 else byte if kind == 1 else _variable(memory, byte)
         row[A + count if count < 2 else MORE + count - 2] = value
         pc, row[COUNT] = pc + (2 if kind == 0 else 1), count + 1
@@ -147,7 +151,7 @@ def _decode_operands(memory: Any, row: Any) -> Any:
 def _translate(memory: Any, row: Any, number: int) -> Any:
     """The operation for an opcode. Many opcodes become a move or a sum, with other operands."""
     op = OPCODES[number] if number < 256 else FROTZ
-    named = _variable(memory, np.int64(row[A])) if 0 < row[A] < 256 else 0
+    named = _variable(memory, wide(row[A])) if 0 < row[A] < 256 else 0
     if number in (4, 5, 13, 0x85, 0x86, 0x8E, 0xE9) and not named:
         return FROTZ
     if number in (4, 5):
@@ -178,9 +182,9 @@ def _decode(machine: Any, at: int) -> Any:
     row[END], row[STORE], row[TARGET] = pc, 0, -1
     op = _translate(memory, row, number)
     if op & STORES:
-        row[STORE], pc = _variable(memory, np.int64(memory[pc])), pc + 1
+        row[STORE], pc = _variable(memory, wide(memory[pc])), pc + 1
     if op & BRANCHES:
-        first = np.int64(memory[pc])
+        first = wide(memory[pc])
         offset = first & 0x3F if first & 0x40 else _signed(_word(memory, pc) << 2) >> 2
         pc += 1 if first & 0x40 else 2
         row[SENSE] = first >> 7
@@ -203,13 +207,13 @@ def _entry(memory: Any, thing: int) -> Any:
 def _relative(memory: Any, thing: int, which: int) -> Any:
     """An object's parent (0), sibling (1) or child (2)."""
     entry = _entry(memory, thing)
-    return np.int64(memory[entry + 4 + which]) if memory[0] <= 3 else _word(memory, entry + 6 + 2 * which)
+    return wide(memory[entry + 4 + which]) if memory[0] <= 3 else _word(memory, entry + 6 + 2 * which)
 
 
 @kernel
 def _length(memory: Any, address: int) -> Any:
     """The length of the property whose data start at an address."""
-    size = np.int64(memory[(address - 1) & 0xFFFF])
+    size = wide(memory[(address - 1) & 0xFFFF])
     if memory[0] <= 3:
         return (size >> 5) + 1
     return (size >> 6) + 1 if size < 0x80 else (size - 1 & 0x3F) + 1
@@ -220,9 +224,9 @@ def _find_property(memory: Any, thing: int, number: int) -> Any:
     """The address of a property's data, or 0."""
     small = memory[0] <= 3
     address = _word(memory, _entry(memory, thing) + (7 if small else 12))
-    address += 1 + 2 * np.int64(memory[address])
+    address += 1 + 2 * wide(memory[address])
     for _ in range(256):
-        first = np.int64(memory[address & 0xFFFF])
+        first = wide(memory[address & 0xFFFF])
         address += 1 if small or first < 0x80 else 2
         found = first & (0x1F if small else 0x3F)
         if found <= number:
@@ -239,7 +243,7 @@ def _property(memory: Any, thing: int, number: int) -> Any:
     size = memory[address - 1]
     if memory[0] > 3 and size >= 0x80:
         return -1
-    return np.int64(memory[address]) if size < (0x20 if memory[0] <= 3 else 0x40) else _word(memory, address)
+    return wide(memory[address]) if size < (0x20 if memory[0] <= 3 else 0x40) else _word(memory, address)
 
 
 @kernel
@@ -260,10 +264,10 @@ def _is_listed(memory: Any, thing: int) -> bool:
 def _fetch(memory: Any, stack: Any, operand: int, sp: int, fp: int) -> Any:
     """An operand's value, and the stack pointer after it."""
     if operand >= 0:
-        return np.int64(operand), sp
+        return wide(operand), sp
     if operand == TOP:
-        return np.int64(stack[sp]), sp + 1
-    return np.int64(stack[fp + 1 + operand]) if operand > GLOBAL else _word(memory, GLOBAL - operand), sp
+        return wide(stack[sp]), sp + 1
+    return wide(stack[fp + 1 + operand]) if operand > GLOBAL else _word(memory, GLOBAL - operand), sp
 
 
 @kernel
@@ -283,14 +287,14 @@ def _run(machine: Any, budget: int, last: int) -> int:
             return HUNG
         if not 32 <= sp <= STACK_WORDS:
             return HALTED
-        op = np.int64(code[at + OP])
+        op = wide(code[at + OP])
         if op == UNKNOWN:
             op = _decode(machine, at)
         before = sp
         a, sp = _fetch(memory, stack, code[at + A], sp, fp)
         b, sp = _fetch(memory, stack, code[at + B], sp, fp)
-        value, test = np.int64(-1), False  # An operation that leaves the value below zero goes to Frotz.
-        store, following = np.int64(code[at + STORE]), np.int64(code[at + NEXT])
+        value, test = wide(-1), False  # An operation that leaves the value below zero goes to Frotz.
+        store, following = wide(code[at + STORE]), wide(code[at + NEXT])
         if op == EQUAL:
             value, test = 0, a == b
         elif op == MOVE:
@@ -306,7 +310,7 @@ def _run(machine: Any, budget: int, last: int) -> int:
         elif op == LOAD_WORD:
             value = _word(memory, (a + 2 * b) & 0xFFFF)
         elif op == LOAD_BYTE:
-            value = np.int64(memory[(a + b) & 0xFFFF])
+            value = wide(memory[(a + b) & 0xFFFF])
         elif op == AMONG:
             value, test = 0, code[at + COUNT] > 1 and a == b
             for index in range(code[at + COUNT] - 2):
@@ -326,12 +330,12 @@ def _run(machine: Any, budget: int, last: int) -> int:
             value = a & b
         elif op == MUL:
             value = (a * b) & 0xFFFF
-        elif op == DIV or op == MOD:
+        elif DIV <= op <= MOD:
             if b == 0:
                 return HALTED
-            quotient = np.int64(_signed(a) / _signed(b))
+            quotient = wide(_signed(a) / _signed(b))
             value = (quotient if op == DIV else a - quotient * b) & 0xFFFF
-        elif op == STORE_WORD or op == STORE_BYTE:
+        elif STORE_WORD <= op <= STORE_BYTE:
             c, sp = _fetch(memory, stack, code[at + MORE], sp, fp)
             address = (a + (2 * b if op == STORE_WORD else b)) & 0xFFFF
             if 64 <= address < dynamic - 1:
@@ -340,14 +344,14 @@ def _run(machine: Any, budget: int, last: int) -> int:
                     memory[address], address = c >> 8, address + 1
                 memory[address] = c
         elif op == CALL:
-            given, pc, value = np.int64(code[at + COUNT]) - 1, (a << shift) + routines, 0
+            given, pc, value = wide(code[at + COUNT]) - 1, (a << shift) + routines, 0
             # The arguments wait below the new frame, since fetching them may pop the stack.
             spare = before - 20
             stack[spare] = b
             for index in range(1, given):
                 stack[spare - index], sp = _fetch(memory, stack, code[at + MORE + index - 1], sp, fp)
             if a:
-                count, back = np.int64(memory[pc]), np.int64(code[at + END])
+                count, back = wide(memory[pc]), wide(code[at + END])
                 if count > 15 or pc >= machine[SIZE]:
                     return HALTED
                 stack[sp - 1], stack[sp - 2], stack[sp - 3] = back >> 9, back & 0x1FF, fp - 1
@@ -387,13 +391,15 @@ def _run(machine: Any, budget: int, last: int) -> int:
             return QUIT
 
         if value < 0:
-            pc = np.int64(code[at + PC])
+            pc = wide(code[at + PC])
             their_pc[0], their_sp[0], their_fp[0] = origin + pc + 1, bottom + 2 * before, bottom + 2 * fp
             if op == READ and answered:
                 machine[SPENT] = budget - left
                 if memory[pc] == 0xE4:
                     machine[LINE_LENGTH] = memory[a]
                 return WAITING
+            if op == READ and memory[pc] == 0xE4 and version >= 5 and memory[a + 1] + machine[TYPED] >= FROTZ_LINE:
+                return HALTED
             invoke(machine[RUN_OPCODE], memory[pc], 0, 0)
             if op == READ:
                 answered = True
@@ -412,9 +418,9 @@ def _run(machine: Any, budget: int, last: int) -> int:
             if returning:
                 if not sp <= fp <= STACK_WORDS - 4:
                     return HALTED
-                pc = np.int64(stack[fp + 3]) << 9 | np.int64(stack[fp + 2])
-                store = 0 if stack[fp] >> 12 or pc >= machine[SIZE] else _variable(memory, np.int64(memory[pc]))
-                following, sp, fp = _row(machine, pc + (store != 0)), fp + 4, np.int64(stack[fp + 1]) + 1
+                pc = wide(stack[fp + 3]) << 9 | wide(stack[fp + 2])
+                store = 0 if stack[fp] >> 12 or pc >= machine[SIZE] else _variable(memory, wide(memory[pc]))
+                following, sp, fp = _row(machine, pc + (store != 0)), fp + 4, wide(stack[fp + 1]) + 1
                 frames[0] -= 1
                 if not sp <= fp <= STACK_WORDS:
                     return HALTED
@@ -425,7 +431,7 @@ def _run(machine: Any, budget: int, last: int) -> int:
                 memory[GLOBAL - store], memory[GLOBAL - store + 1] = value >> 8, value
             elif store:
                 stack[fp + 1 + store] = value
-            target = np.int64(code[at + TARGET])
+            target = wide(code[at + TARGET])
             if returning or target == -1 or test != (code[at + SENSE] != 0):
                 at = following
             elif target >= 0:
@@ -441,12 +447,12 @@ def _type(machine: Any, line: Any) -> None:
     typed = bytes_at(machine[NEXT_ACTION])
     for index in range(len(line)):
         typed[index] = line[index]
-    typed[len(line)] = 0
+    typed[len(line)], machine[TYPED] = 0, len(line)
 
 
 @kernel
 def _integer(machine: Any, function: int) -> Any:
-    return np.int64(np.int32(invoke(machine[function], 0, 0, 0)))
+    return wide(np.int32(invoke(machine[function], 0, 0, 0)))
 
 
 @kernel
@@ -459,8 +465,8 @@ def save(address: int) -> Any:
     state[0], state[1] = longs_at(machine[PCP])[0] - origin, longs_at(machine[SP])[0] - bottom
     state[2], state[3] = longs_at(machine[FP])[0] - bottom, ints_at(machine[FRAMES])[0]
     state[4], state[5] = _integer(machine, GET_RNG), _integer(machine, GET_INTERVAL)
-    state[6] = _integer(machine, GET_COUNTER)
-    state[7] = _signed(_integer(machine, GET_SCORE)) << 8 | (bytes_at(origin)[state[0] - 1] == 0xF6)
+    state[6], state[7] = _integer(machine, GET_COUNTER), machine[SEED]
+    state[8] = _signed(_integer(machine, GET_SCORE)) << 8 | (bytes_at(origin)[state[0] - 1] == 0xF6)
     end = HEADER_WORDS
     for index in range(state[1] >> 3, STACK_WORDS // 4):
         state[end], end = stack[index], end + 1
@@ -481,6 +487,8 @@ def _load(machine: Any, state: Any) -> None:
     longs_at(machine[PCP])[0], longs_at(machine[SP])[0] = origin + state[0], bottom + state[1]
     longs_at(machine[FP])[0], ints_at(machine[FRAMES])[0] = bottom + state[2], state[3]
     invoke(machine[SET_RNG], state[4], state[5], state[6])
+    machine[SEED] = state[7]
+    invoke(machine[SET_SEED], state[7], 0, 0)
     end = HEADER_WORDS
     for index in range(state[1] >> 3, STACK_WORDS // 4):
         stack[index], end = state[end], end + 1
@@ -512,7 +520,7 @@ def _recover(machine: Any) -> None:
 def _play(machine: Any, state: Any, line: Any, budget: int, last: int) -> Any:
     """Carry out a command. Returns the status, flags, score, and the reply's address."""
     _load(machine, state)
-    before = state[7] >> 8
+    before = state[8] >> 8
     for counter in range(MOVES, RAM_CHANGES + 1):
         ints_at(machine[counter])[0] = 0
     invoke(machine[MARK_RAM], 0, 0, 0)
@@ -535,7 +543,7 @@ def _play(machine: Any, state: Any, line: Any, budget: int, last: int) -> Any:
 def step(address: int, state: Any, line: Any, budget: int) -> Any:
     """Returns the status, flags, score, the reply's address, and the state after the command."""
     machine = longs_at(address)
-    status, flags, score, reply = _play(machine, state, line, budget, np.int64(-1))
+    status, flags, score, reply = _play(machine, state, line, budget, wide(-1))
     if status != WAITING:
         _load(machine, state)
     return status, flags, score, reply, save(address)
@@ -561,9 +569,12 @@ def probe(address: int, state: Any, lines: Any, budget: int, limit: int) -> Any:
     """Try each line, until ``limit`` are valid. Returns the rows that ``Emulator.probe`` describes."""
     machine, ends = longs_at(address), np.flatnonzero(lines == 10) + 1
     found, changes = np.zeros((len(ends), 4), np.int64), np.zeros(128, np.uint16)
+    _load(machine, state)
+    moves = _integer(machine, GET_MOVES)
     for index in range(len(ends)):
         line = lines[ends[index - 1] if index else 0 : ends[index]]
         _, flags, score, text = _play(machine, state, line, budget, machine[PROMPT])
+        flags |= TIMED if _integer(machine, GET_MOVES) != moves else 0
         reply, length, matched, digest = bytes_at(text), 0, 0, 0
         while reply[length]:
             matched = matched + 1 if reply[length] == TAKEN[matched] else 0
@@ -576,7 +587,7 @@ def probe(address: int, state: Any, lines: Any, budget: int, limit: int) -> Any:
             invoke(machine[GET_CHANGES], changes.ctypes.data, changes.ctypes.data + 128, 0)
             digest = score << 4 | flags & (WON | LOST)
             for change in changes.view(np.int64):
-                digest = _mix(digest, change)
+                digest = _mix(digest, wide(change))
             found[index, 1], limit = digest, limit - 1
             if limit == 0:
                 return found[: index + 1]
@@ -595,5 +606,5 @@ def survey(address: int, state: Any, count: int, special: Any) -> Any:
         digest = _mix(digest, _word(memory, entry) << 32 | _word(memory, entry + 2) << 16 | parents[thing])
         digest = _mix(digest, _word(memory, entry + 4) if memory[0] > 3 else 0)
     for place in special:
-        digest = _mix(digest, np.int64(memory[place]))
+        digest = _mix(digest, wide(memory[place]))
     return parents, digest

@@ -7,11 +7,11 @@ from cogagent.errors import require
 from cogagent.worlds.text.emulator import Emulator
 from cogagent.worlds.text.grammar import WORDS
 
-HELD, LOOSE, FIXED, ALL = "held", "loose", "fixed", "all"
+ROLES = HELD, LOOSE, KEPT, FIXED, ALL = "held", "loose", "kept", "fixed", "all"
 
 
 class Name(NamedTuple):
-    """How to refer to a thing, and whether it is held, loose (it can be taken) or fixed."""
+    """How to refer to a thing, and its role: held, kept (it cannot be dropped), loose (it can be taken) or fixed."""
 
     text: str
     role: str
@@ -22,24 +22,23 @@ def names_in_scope(emulator: Emulator, state: bytes, look: str, inventory: str) 
 
     The candidates are the dictionary's words on the screen and in the object tree. Those that the game lets one
     examine are kept, and two are the same thing if taking or dropping them makes the same change, or else if
-    examining and taking them give the same replies.
+    examining, taking and dropping them give the same replies.
     """
     words = _words(emulator, state, f"{look} {inventory}")
-    examined = emulator.probe(state, [f"examine {word}" for word in words])[:, 2].tolist()
-    kept = [pair for pair in zip(words, examined, strict=True) if _is_understood(emulator, state, *pair)]
-    (*_, carried), *rows = emulator.probe(state, ["wait", *(f"take {word}" for word, _ in kept)]).tolist()
-    things: dict[tuple[int, ...], Name] = {}
-    for (word, reply), (_, change, answer, count) in zip(kept, rows, strict=True):
-        loose = count > carried or not emulator.player
-        things.setdefault((change,) if count > carried else (reply, answer), Name(word, LOOSE if loose else FIXED))
-    staying = {key: name.text for key, name in things.items() if name.role == FIXED}
-    rows = emulator.probe(state, [f"drop {word}" for word in staying.values()]).tolist()
-    listed = emulator.grammar.nouns(inventory)
-    for (key, word), (_, change, _, count) in zip(staying.items(), rows, strict=True):
-        if count < carried or word in listed:
-            del things[key]
-            things.setdefault((change,) if count < carried else key, Name(word, HELD))
-    return list(things.values()), len(words) + len(kept) + len(staying) + 1
+    rows = emulator.probe(state, [f"examine {word}" for word in words]).tolist()
+    kept = {word: row for word, row in zip(words, rows, strict=True) if _is_understood(emulator, state, word, row[2])}
+    commands = ["wait", *(f"{verb} {word}" for word in kept for verb in ("take", "drop"))]
+    (*_, carried), *rows = emulator.probe(state, commands).tolist()
+    listed, things = emulator.grammar.nouns(inventory), dict[tuple[int, ...], Name]()
+    for (word, examined), taken, dropped in zip(kept.items(), rows[::2], rows[1::2], strict=True):
+        if taken[3] > carried:
+            things.setdefault((examined[1], taken[1]), Name(word, LOOSE))
+        elif dropped[3] < carried:
+            things.setdefault((examined[1], dropped[1]), Name(word, HELD))
+        else:
+            role = KEPT if word in listed else FIXED if emulator.player else LOOSE
+            things.setdefault((examined[2], taken[2], dropped[2]), Name(word, role))
+    return list(things.values()), len(words) + len(commands)
 
 
 def _words(emulator: Emulator, state: bytes, screen: str) -> list[str]:

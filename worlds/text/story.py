@@ -68,7 +68,7 @@ def _problem(story: bytes, path: Path) -> str | None:
     if len(story) < length_of(story):
         return f"it is cut short: {len(story):,} of {length_of(story):,} bytes"
     start, dictionary, objects, variables, dynamic = (word(story, address) for address in range(6, 16, 2))
-    sound = 64 <= min(start, dictionary, objects, variables) and max(objects, variables) < dynamic
+    sound = min(start, dictionary, objects, variables) >= 64 and max(objects, variables) < dynamic
     if not sound or max(start, dictionary, dynamic) >= length_of(story) or (story[0] == 3 and story[1] & 1):
         return "its header is damaged, or it is not a Z-machine story file"
     return None

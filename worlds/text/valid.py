@@ -1,8 +1,10 @@
 """Valid actions: one command for each change that can be made to a game's world."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import permutations
+from itertools import chain, compress, product
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cogagent.errors import require
 from cogagent.memory import AssociativeMemory
@@ -10,17 +12,17 @@ from cogagent.skills import Skill
 from cogagent.skills.text import SLOT
 from cogagent.worlds.text.emulator import Emulator
 from cogagent.worlds.text.grammar import COMMON_TEMPLATES
-from cogagent.worlds.text.processor import TOOK, VALID
+from cogagent.worlds.text.processor import TIMED, TOOK, VALID
 from cogagent.worlds.text.recent import Recent
-from cogagent.worlds.text.scope import ALL, FIXED, Name, names_in_scope
+from cogagent.worlds.text.scope import ALL, FIXED, HELD, ROLES, Name, names_in_scope
 
 MODES = ("exact", "fast")
 RELATION = "valid"
-TRIED = "tried "
-SENSITIVITY = 30.0
+ALONE, FIRST, SECOND, TRIED = "alone", "first", "second", "tried "
+SENSITIVITY = 1000.0
 THRESHOLD = 0.3
-"""With that sensitivity, a cue primes a template this much if it has worked about once in 36 times."""
-LESSONS = 40
+"""With that sensitivity, a cue primes a template this much if it has worked about once in 1,200 times."""
+LESSONS = 60
 """The fast mode tries a template everywhere until the memory has seen it tried in this many states."""
 REVIEW = 5
 """The fast mode is exact, and learns, when it has spent this many times an exact search's probes since the last one."""
@@ -72,66 +74,104 @@ class ValidActions:
         return skills
 
     def _exact(self, state: bytes, names: list[Name]) -> Changes:
-        pairs = [pair for pair in permutations(names, 2) if not pair[0].role == pair[1].role == FIXED]
         changes: Changes = {}
         self._try(state, [(template, ()) for template in self._bare], changes)
         self._try(state, [(template, (name,)) for template in self._single for name in names[:-1]], changes)
         self._try(state, [(template, (EVERYTHING,)) for template in self._single], changes)
+        clock = self.emulator.probe(state, ["wait", "qqqq"])[:, 0] & TIMED
+        anchors = [name for name in names if name.role == HELD and clock[0] and not clock[1]]
         for template in self._double:
-            self._try(state, [(template, pair) for pair in pairs], changes)
+            self._try_pairs(state, template, names, anchors[:1], changes)
         self._learn(names, changes.values())
         return changes
 
+    def _try_pairs(self, state: bytes, template: str, names: list[Name], anchors: list[Name], changes: Changes) -> None:
+        """Try a template of two things on the pairs that can matter.
+
+        The parser refuses a thing, at no cost in time, for what it is: "give" wants a creature. Each thing is tried
+        beside one that is held, to see where it is accepted. Two fixed things are tried together if either does
+        something new beside a third.
+        """
+        firsts = seconds = names
+        for anchor in anchors:
+            others = [name for name in names if name is not anchor]
+            pairs = [(name, anchor) for name in others] + [(anchor, name) for name in others]
+            pairs += [(EVERYTHING, name) for name in others]
+            flags = self._try(state, [(template, pair) for pair in pairs], changes)[0].reshape(3, -1) & (TIMED | VALID)
+            if not flags.any():
+                return
+            firsts, seconds = (list(compress(others, row)) or others for row in (flags[0], flags[1] | flags[2]))
+        rows, columns = ([name for name in side if name.role == FIXED] for side in (firsts, seconds))
+        cross = dict.fromkeys(chain(product(rows, columns[:1]), product(rows[:1] + rows[-1:], columns)))
+        tried = [(template, pair) for pair in cross if pair[0] is not pair[1]]
+        live = {name for place in self._try(state, tried, changes)[1] for name in tried[place][1]}
+        rest = [
+            (template, (first, second))
+            for first, second in product(firsts, seconds)
+            if first is not second and (first.role != FIXED or second.role != FIXED or first in live or second in live)
+        ]
+        self._try(state, rest, changes)
+
     def _fast(self, state: bytes, names: list[Name]) -> Changes:
-        """A template of two things is tried with one first thing of each role, and with the rest where that works."""
+        """A template of two things tries each thing beside a sample, and then beside all others where that works."""
         before = self.probes
         changes: Changes = {}
         plain: list[Candidate] = [(template, ()) for template in self._bare]
-        plain += [(each, (name,)) for name in names for each in self._prime(_cues(name), self._single)]
+        plain += [(template, (name,)) for name in names for template in self._prime(ALONE, name)]
         self._try(state, plain, changes)
-        groups = list(self._groups(names))
-        fruitful = self._try(state, [group[0] for group in groups], changes)
-        self._try(state, [each for index in fruitful for each in groups[index][1:]], changes)
+        waiting, tried = list(self._samples(names)), set[Candidate]()
+        while waiting := [each for each in dict.fromkeys(waiting) if each not in tried and each[1][0] != each[1][1]]:
+            tried.update(waiting)
+            waiting = list(_beside([waiting[at] for at in self._try(state, waiting, changes)[1]], names))
         self._since_review += self.probes - before
         return changes
 
-    def _groups(self, names: list[Name]) -> Iterator[list[Candidate]]:
-        by_role = defaultdict(list)
-        for name in names:
-            by_role[name.role].append(name)
-        for second in names:
-            for role, members in by_role.items():
-                if firsts := [name for name in members if name is not second]:
-                    for template in self._prime(_cues(second, role), self._double):
-                        yield [(template, (first, second)) for first in firsts]
+    def _samples(self, names: list[Name]) -> Iterator[Candidate]:
+        things = sorted(names[:-1], key=lambda name: ROLES.index(name.role))
+        with_all = set(self._prime(FIRST, EVERYTHING))
+        for name in things:
+            others = [other for other in things if other is not name] or [name]
+            for template in self._prime(SECOND, name):
+                yield template, (others[0], name)
+                if template in with_all:
+                    yield template, (EVERYTHING, name)
+            for template in self._prime(FIRST, name):
+                yield template, (name, others[0])
+                if name.role != FIXED:
+                    yield template, (name, others[-1])
 
-    def _try(self, state: bytes, candidates: Sequence[Candidate], changes: Changes) -> list[int]:
-        """Add the candidates that make a change not yet found. Returns their places."""
+    def _try(
+        self, state: bytes, candidates: Sequence[Candidate], changes: Changes
+    ) -> tuple[NDArray[np.int64], list[int]]:
+        """Add the candidates that make a change not yet found. Returns the flags of all, and the places of those."""
         forms = self._forms
         commands = [forms[template] % tuple([name[0] for name in names]) for template, names in candidates]
         found = self.emulator.probe(state, commands)
         self.probes += len(found)
         # As in Jericho, a command that first picks its object up is left out.
         places = (found[:, 0] & (VALID | TOOK) == VALID).nonzero()[0]
-        return [
+        return found[:, 0], [
             place
             for place, change in zip(places.tolist(), found[places, 1].tolist(), strict=True)
             if changes.setdefault(change, candidates[place]) is candidates[place]
         ]
 
-    def _prime(self, cues: tuple[str, ...], templates: list[str]) -> list[str]:
-        if (primed := self._primed.get(cues)) is None:
-            active = self.memory.prime(cues, templates, RELATION)
-            primed = [each for each in templates if active[each] >= THRESHOLD or self._lessons[each] < LESSONS]
-            primed = self._primed[cues] = sorted(primed, key=active.__getitem__, reverse=True)
+    def _prime(self, place: str, name: Name) -> list[str]:
+        """The templates worth trying with a thing in a place of the command, the most active first."""
+        if (primed := self._primed.get(cues := _cues(place, name))) is None:
+            active = self.memory.prime(cues, self._single if place == ALONE else self._double, RELATION)
+            primed = [each for each in active if active[each] >= THRESHOLD]
+            if name is not EVERYTHING:
+                primed += [each for each in active if self._lessons[each] < LESSONS]
+                primed += [each for each in active if each in COMMON_TEMPLATES and place != FIRST]
+            primed = self._primed[cues] = sorted(dict.fromkeys(primed), key=active.__getitem__, reverse=True)
         return primed
 
     def _learn(self, names: list[Name], found: Iterable[Candidate]) -> None:
-        roles = dict.fromkeys(("", *(name.role for name in names)))
-        worked: dict[tuple[str, ...], list[str]] = {_cues(name, role): [] for name in names for role in roles}
+        worked = {_cues(place, name): list[str]() for name in names for place in (ALONE, FIRST, SECOND)}
         for template, things in found:
-            if things:
-                worked[_cues(things[-1], things[0].role if things[1:] else "")].append(template)
+            for place, name in zip((FIRST, SECOND) if things[1:] else (ALONE,), things, strict=False):
+                worked[_cues(place, name)].append(template)
         for cues, templates in worked.items():
             self.memory.observe(dict.fromkeys(templates), cues, RELATION)
         self.memory.observe((), [f"{TRIED}{template}" for template in self._forms], RELATION)
@@ -140,10 +180,17 @@ class ValidActions:
         self._since_review = 0
 
 
-def _cues(name: Name, first: str = "") -> tuple[str, ...]:
-    """The cues of a command's last thing. If there are two things, they carry the role of the first."""
-    lead = f"{first} + " if first else ""
-    return f"{lead}{name.role}", f"{lead}{name.role} {name.text}"
+def _beside(fruitful: list[Candidate], names: list[Name]) -> Iterator[Candidate]:
+    """Each fruitful command with either thing changed. Of those that share a thing, only the first is followed."""
+    followed: set[tuple[str, int, Name]] = set()
+    for template, (first, second) in fruitful:
+        if followed.isdisjoint(lines := ((template, 0, first), (template, 1, second))):
+            followed.update(lines)
+            yield from ((template, pair) for other in names for pair in ((other, second), (first, other)))
+
+
+def _cues(place: str, name: Name) -> tuple[str, ...]:
+    return f"{place} {name.role}", f"{place} '{name.text}'"
 
 
 def _skill(candidate: Candidate) -> Skill:

@@ -1,7 +1,10 @@
 """The knowledge graph and the priors, as text for a prompt."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
+from cogagent.errors import InputError
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.graph import KnowledgeGraph
 from cogagent.policies.explorer.priors import TEMPLATE, Priors, cues_of
@@ -24,6 +27,12 @@ class Knowledge:
         pattern, command = re.compile(rf"(?<= )(?:{things or '(?!)'})\b"), command.lower()
         if len(objects := tuple(pattern.findall(command))) <= 2:
             self._priors.reinforce(self.graph.scene, pattern.sub(SLOT, command), objects)
+
+    def way(self, answer: str) -> Iterator[str]:
+        """The commands for an answer such as "go_to(Kitchen)". There are none if the map has no such room."""
+        if asked := re.fullmatch(r"go_to\((.+)\)", answer):
+            with suppress(InputError):
+                yield from self.graph.go_to(asked[1].strip("'\" "))
 
     def priors(self) -> dict[str, float]:
         """The commands that the scene primes most, with their activations."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -22,6 +22,7 @@ class _Episode:
     knowledge: Knowledge | None
     digest: Any
     history: list[tuple[str, str]] = field(default_factory=list)
+    way: Iterator[str] = field(default_factory=lambda: iter(()))
 
 
 class AgentPolicy(Policy):
@@ -32,7 +33,7 @@ class AgentPolicy(Policy):
     """
 
     make: ClassVar[Callable[..., Any]]
-    parallel = False
+    parallel = repeatable = False
     """An agent's calls may cost money, so its cells run one at a time and are never run again for a replay."""
 
     def __init__(
@@ -67,14 +68,21 @@ class AgentPolicy(Policy):
             infos |= {"description": look, "inventory": inventory}
             infos |= {"graph": knowledge.graph.prompt(), "priors": priors_prompt(priors)}
         episode.digest.update(ascii(text).encode())
-        history = episode.digest.hexdigest()[:24]
+        command = next(episode.way, None)
+        if command is None:
+            command = self._ask(context, text, infos, episode.digest.hexdigest()[:24])
+            episode.way = knowledge.way(command) if knowledge else iter(())
+            command = next(episode.way, command)
+        episode.history.append((text, command))
+        return Decision(Skill(command), knowledge.graph.cues() if knowledge else (), priors)
+
+    def _ask(self, context: Context, text: str, infos: dict[str, Any], history: str) -> str:
         if (command := self.journal.answer(history)) is None:
             command, stats = _answer(self.agents[context.index].act(text, infos["score"], False, infos))
             place = {"phase": "train" if context.learning else "test", "episode": context.episode}
             row = {"step": context.steps, "obs": text, "score": infos["score"], "action": command, "stats": stats}
             self.journal.add(place | row | {"history": history})
-        episode.history.append((text, command))
-        return Decision(Skill(command), knowledge.graph.cues() if knowledge else (), priors)
+        return command
 
     def learn(self, transitions: Collection[Transition]) -> None:
         for transition in transitions:
@@ -83,7 +91,8 @@ class AgentPolicy(Policy):
 
     def _infos(self, context: Context) -> dict[str, Any]:
         observation = context.observation
-        infos = {"feedback": observation.text, "moves": context.steps, "score": 0, "won": False, "lost": False}
+        infos: dict[str, Any] = {"feedback": observation.text, "moves": context.steps, "score": 0}
+        infos |= {"won": False, "lost": False}
         infos |= {"admissible_commands": list(map(spell, observation.skills))}
         return infos | dict(observation.arrays or {}) | {"history": list(self._episodes[context.index].history)}
 

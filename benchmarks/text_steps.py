@@ -1,0 +1,59 @@
+"""Commands a CPU-second in the text worlds, beside plain Jericho and TextWorld."""
+
+import random
+import time
+
+import textworld
+from timing import print_table
+from valid_actions_peer import walk
+
+from cogagent import data
+from cogagent.skills import Skill
+from cogagent.skills.text import spell
+from cogagent.worlds.text.jericho import JerichoWorld
+from cogagent.worlds.text.textworld import TextWorld
+
+
+def rate(reset, step, episodes):
+    """Steps a second, with the resets left out."""
+    spent = 0.0
+    for commands in episodes:
+        reset()
+        started = time.process_time()
+        for command in commands:
+            step(command)
+        spent += time.process_time() - started
+    return round(sum(map(len, episodes)) / spent)
+
+
+def row(name, theirs, ours, episodes):
+    own = [rate(lambda: ours.reset(0), lambda command: ours.step(Skill(command)), episodes) for _ in range(2)]
+    return [name, rate(theirs.reset, theirs.step, episodes), *own]
+
+
+def wander(world, rng):
+    observation, commands = world.reset(0), []
+    for _ in range(50):
+        commands.append(spell(skill := rng.choice(observation.skills)))
+        observation = world.step(skill).observation
+    return commands
+
+
+def main():
+    rng, rows = random.Random(0), []
+    for game in ("zork1", "detective", "ludicorp", "ztuu"):
+        env, _ = next(walk(game))
+        commands = env.get_walkthrough()[:40]
+        episodes = [rng.sample(commands[:30], 30) for _ in range(100)]
+        rows.append(row(game, env, JerichoWorld(game), episodes))
+    game = min((data.folder() / "twc/hard/train").glob("*.json"))
+    episodes = [wander(world, rng) for world in [TextWorld(game)] for _ in range(20)]
+    world = TextWorld(game)
+    world.now.game.emulator._turns.__init__(10_000)
+    env = textworld.start(world.record()["game"], textworld.EnvInfos(admissible_commands=True, score=True))
+    rows.append(row("TextWorld Commonsense, hard", env, world, episodes))
+    print_table("Commands a CPU-second", ["game", "plain library", "cogagent", "cogagent, played before"], rows)
+
+
+if __name__ == "__main__":
+    main()
