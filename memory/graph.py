@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from cogagent.errors import InputError, suggest
 from cogagent.memory import phrases
 from cogagent.memory.phrases import Vocabulary
 
@@ -118,9 +119,22 @@ class KnowledgeGraph:
                     queue.append(there)
         return found
 
-    def route(self, room: str) -> tuple[str, ...] | None:
-        """The commands that lead from here to a room, or None if the map has no way."""
-        return self.routes(self.scene.room).get(room)
+    def route(self, room: str, closed: Collection[tuple[str, str]] = ()) -> tuple[str, ...] | None:
+        """The commands that lead from here to a room, named in any letter case, or None if the map has no way."""
+        names = {name.lower(): name for name in self.scenes}
+        if room not in self.scenes and room.lower() not in names:
+            raise InputError(f"the map has no room '{room}'; {suggest(room, self.scenes)}")
+        return self.routes(self.scene.room, closed).get(room if room in self.scenes else names[room.lower()])
+
+    def go_to(self, room: str) -> Iterator[str]:
+        """The commands that lead to a room, one at a time. ``see`` each one's outcome before asking for the next.
+
+        An exit that fails is not tried again, and another route is taken. They end early if there is none.
+        """
+        tried: set[tuple[str, str]] = set()
+        while route := self.route(room, tried):
+            tried.add((self.scene.room, route[0]))
+            yield route[0]
 
     def relations(self, scene: Scene) -> list[Triple]:
         """Which things a scene's description puts on, in or under which."""

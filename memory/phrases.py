@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from cogagent.memory.words import STOP_WORDS, fold
 
@@ -36,6 +36,11 @@ class Vocabulary(NamedTuple):
     nouns: frozenset[str]
     adjectives: frozenset[str] = frozenset()
     length: int | None = None
+
+    @classmethod
+    def of(cls, grammar: Any) -> Self:
+        """The vocabulary of a text world's ``grammar()``."""
+        return cls(grammar.noun_words, grammar.adjective_words, grammar.word_length)
 
 
 def phrases(text: str, vocabulary: Vocabulary | None = None) -> list[str]:

@@ -1,7 +1,7 @@
 """Trains and tests an agent on one text game or on a list of them, and sets the scores beside published ones."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import wraps
+from functools import update_wrapper
 from math import inf
 from pathlib import Path
 from typing import Annotated, Any
@@ -31,12 +31,13 @@ _Games = Annotated[tuple[StoryPath, ...], BeforeValidator(_listed), Field(min_le
 class JerichoGames(JerichoWorld):
     """The ``jericho`` world for a list of games, of which the ``text-games`` study gives one to each agent."""
 
-    @wraps(JerichoWorld.__init__)
     def __init__(self, game: Sequence[Path], **settings: Any) -> None:
         if len(game) > 1:
             raise SettingError("a list of games needs study: {kind: text-games}", ("game",))
         super().__init__(game[0], **settings)
 
+    # Its settings are read from its signature, which is JerichoWorld's but for the type of ``game``.
+    update_wrapper(__init__, JerichoWorld.__init__)
     __init__.__annotations__ = __init__.__annotations__ | {"game": _Games}
 
 
@@ -104,10 +105,10 @@ class _GameSession(Session):
                 self.cell.write(table, {"game": self.game, **row})
 
     def _triples(self) -> Iterator[dict[str, Any]]:
-        if not isinstance(self.policy, Explorer) or self.policy.episodic.best is None:
+        if not isinstance(self.policy, Explorer) or self.policy.episodic.peak is None:
             return
         graph = self.policy.graph
-        walked = {(step.origin.scene.room, step.scene.room) for step in self.policy.episodic.best.way() if step.moved}
+        walked = {(step.origin.scene.room, step.scene.room) for step in self.policy.episodic.peak.way() if step.moved}
         for subject, relation, target in graph.triples():
             leads = graph.exits.get(subject, {}).get(relation) == target
             kind = {"exit": leads, "on_best_way": leads and (subject, target) in walked}

@@ -26,6 +26,7 @@ PRIVILEGES = {
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 
 Row = dict[str, Any]
+Curves = Sequence[Sequence[Mapping[str, Any]]]
 
 
 def curve(lines: Sequence[Mapping[str, Any]]) -> Iterator[Row]:
@@ -42,13 +43,22 @@ def curve(lines: Sequence[Mapping[str, Any]]) -> Iterator[Row]:
             yield {"steps": steps, "probes": probes, "score": fmean(recent), "best": best}
 
 
-def mean_curve(runs: Sequence[Sequence[Mapping[str, Any]]], x: str, y: str, grid: NDArray[Any]) -> NDArray[Any]:
-    """The mean of several curves at each point of a grid. A curve is 0 until its first row, and holds its last."""
+def mean_curve(runs: Curves, column: str, steps: NDArray[Any]) -> NDArray[Any]:
+    """The mean of several curves after so many steps. A curve is 0 until its first row, and holds its last."""
     held = [
-        np.array([0, *(row[y] for row in run)])[np.searchsorted([row[x] for row in run], grid, side="right")]
+        np.array([0, *(row[column] for row in run)])[np.searchsorted([row["steps"] for row in run], steps, "right")]
         for run in runs
     ]
     return np.asarray(np.mean(held, axis=0))
+
+
+def cost_to_reach(runs: Curves, cost: str, column: str, level: float) -> float | None:
+    """The "steps", or the mean "probes", by which the mean curve first reaches a level; None if it never does."""
+    steps = np.unique([row["steps"] for run in runs for row in run])
+    reached = steps[mean_curve(runs, column, steps) >= level - 1e-9][:1]
+    if not len(reached):
+        return None
+    return float((reached if cost == "steps" else mean_curve(runs, cost, reached))[0])
 
 
 def table(cells: Sequence[Mapping[str, Any]]) -> list[Row]:

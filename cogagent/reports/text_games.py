@@ -1,6 +1,7 @@
 """A text-game run: scores beside the published ones, learning curves, the learned maps and transcripts."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -37,18 +38,17 @@ def sections(result: Result) -> Iterator[Section]:
 
 def _scores(result: Result) -> Iterator[Table | str]:
     columns = ("game", *published.AGENTS, *text_scores.OURS, "max_score", "steps", "probes")
-    advantages = dict(published.ADVANTAGES)
     written = read_written(result.folder / "scores.csv")
     for name in result.conditions:
         *rows, last = [row for row in written if row.get("condition", name) == name] or [{}]
         if not rows:
             continue
-        advantages[name] = last["score"]
         strong = {(at, columns.index(agent)) for at, row in enumerate(rows) for agent in _leaders(row)}
         caption = f"{name}: score, score_new_seeds and best are ours; the others are from {published.SOURCE}."
         cells = [[text_scores.spelt(row, column) for column in columns] for row in rows]
         yield Table(columns, cells, f"{caption} Advantages of {name}: {last['score']}.", strong)
-    yield Table(("agent", "advantages"), list(advantages.items()), "What each agent has beyond a player's view.")
+    theirs = " ".join(f"{agent}: {own}." for agent, own in published.ADVANTAGES.items())
+    yield f"Advantages of the published agents. {theirs}"
     yield "The tables are also in scores.csv, and as LaTeX in scores-CONDITION.tex."
 
 
@@ -57,17 +57,19 @@ def _leaders(row: Row) -> list[str]:
     return [name for name, score in scores.items() if len(scores) > 1 and score == max(scores.values())]
 
 
-def _learning(result: Result, curves: Sequence[Row]) -> Iterator[Plot]:
+def _learning(result: Result, curves: Sequence[Row]) -> Iterator[Plot | Table]:
     games = {row["game"]: row for row in result.table("games")}
     by_game = _grouped(curves, "game")
     caption = "Solid: the mean score of the last 100 episodes. Dotted: the best episode so far."
-    if len(scored := [game for game in by_game if games[game]["max_score"]]) > 1:
+    shares = [
+        {**row, "seed": (row["seed"], row["game"]), "score": row["score"] / most, "best": row["best"] / most}
+        for row in curves
+        if (most := games[row["game"]]["max_score"])
+    ]
+    if {"agent", "unprimed"} <= set(runs := by_seed(shares)):
+        yield _gain(runs["agent"], runs["unprimed"])
+    if len({row["game"] for row in shares}) > 1:
         figure, axes = panels(2)
-        shares = [
-            {**row, "seed": (row["seed"], game), **{y: row[y] / games[game]["max_score"] for y in ("score", "best")}}
-            for game in scored
-            for row in by_game[game]
-        ]
         for plot, cost in zip(axes, ("steps", "probes"), strict=True):
             _curves(plot, shares, cost)
             plot.set(ylabel="mean normalised score")
@@ -84,11 +86,25 @@ def _learning(result: Result, curves: Sequence[Row]) -> Iterator[Plot]:
     yield Plot("learning", figure, f"{caption} Grey: SHA-KG's published score.")
 
 
+def _gain(agent: Sequence[Sequence[Row]], unprimed: Sequence[Sequence[Row]]) -> Table:
+    rows = []
+    for curve in ("score", "best"):
+        level = fmean(run[-1][curve] for run in unprimed)
+        for cost in ("steps", "probes"):
+            ours, theirs = (text_scores.cost_to_reach(runs, cost, curve, level) for runs in (agent, unprimed))
+            costs = ["never" if each is None else f"{each:,.0f}" for each in (ours, theirs)]
+            rows.append([curve, f"{level:.3f}", cost, *costs, f"{ours / theirs:.2f}" if ours and theirs else ""])
+    caption = "What it takes for each mean normalised curve to first reach the level at which unprimed ends."
+    return Table(("curve", "level", "cost", "agent", "unprimed", "ratio"), rows, caption)
+
+
 def _curves(plot: Axes, rows: Iterable[Row], cost: str) -> None:
     for name, runs in by_seed(rows).items():
-        grid = np.linspace(0, max(run[-1][cost] for run in runs), text_scores.CURVE_POINTS)
-        (line,) = plot.plot(grid, text_scores.mean_curve(runs, cost, "score", grid), "-", label=name)
-        plot.plot(grid, text_scores.mean_curve(runs, cost, "best", grid), ":", color=line.get_color())
+        grid = np.linspace(0, max(run[-1]["steps"] for run in runs), text_scores.CURVE_POINTS)
+        spent, score, best = (text_scores.mean_curve(runs, each, grid) for each in (cost, "score", "best"))
+        spent = grid if cost == "steps" else spent
+        (line,) = plot.plot(spent, score, "-", label=name)
+        plot.plot(spent, best, ":", color=line.get_color())
     plot.set(xlabel=cost)
     plot.ticklabel_format(axis="x", scilimits=(0, 4))
 
@@ -96,7 +112,7 @@ def _curves(plot: Axes, rows: Iterable[Row], cost: str) -> None:
 def _maps(result: Result) -> Iterator[Plot | Listing]:
     for game, rows in list(_grouped(_first_run(result.table("graph")), "game").items())[:MAX_GAMES]:
         if exits := [row for row in rows if row["exit"]]:
-            caption = f"{game}: the rooms and exits that were found. The best way is in orange."
+            caption = f"{game}: the rooms and exits that were found. The way to the highest score is orange."
             yield Plot(f"map-{game}", draw_map(exits), caption)
         triples = (f"{row['subject']} | {row['relation']} | {row['object']}" for row in rows)
         yield Listing(f"{game}: the knowledge graph", "\n".join(triples))

@@ -72,7 +72,7 @@ class Explorer(Policy):
     def begin(self, context: Context) -> None:
         if self._start is None:
             grammar = context.ask("grammar")
-            self.graph.vocabulary = Vocabulary(grammar.noun_words, grammar.adjective_words, grammar.word_length)
+            self.graph.vocabulary = Vocabulary.of(grammar)
             trials = Trials(grammar.templates, self.memory if self.primed else None, self.rng, self.probes)
             self._wanderer = Wanderer(trials, self.rng)
         scene, observation = self.graph.read(*context.ask("describe")), context.observation

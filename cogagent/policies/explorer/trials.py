@@ -68,7 +68,7 @@ class Trials:
             return []
         chance = self.rng.random((len(rows), len(templates)), np.float32)
         weights = (self._weights(scene, where, rows) * chance).ravel()
-        count = min(max(np.count_nonzero(weights > self._bar), 2), 4 * self.breadth)
+        count = min(max(int(np.count_nonzero(weights > self._bar)), 2), 4 * self.breadth)
         self._bar *= 1 + 0.02 * (count / self.breadth - 1) if self._bar > 1e-9 else 2
         best = np.argpartition(-weights, min(count, len(weights) - 1))[:count]
         row, template = np.divmod(best[np.argsort(-weights[best], kind="stable")], len(templates))
