@@ -1,6 +1,6 @@
 about: >-
   Instance-based choice between a sure 3 and a gamble that pays 4 four times in five.
-  The gamble is worth more, but the model learns from experience to avoid it.
+  Blending gives the rare loss little weight, so the model comes to prefer the gamble.
 study:
   kind: participants
   participants: 500

@@ -27,7 +27,7 @@ def test_without_noise_every_blended_value_is_pyibls(penalty):
         ours.respond(outcome, choice["option"])
 
 
-def test_with_noise_risk_aversion_grows_as_in_pyibl():
+def test_with_noise_the_share_of_risky_choices_is_pyibls():
     def risky_shares(make):
         draw, runs = random.Random(1), []
         for seed in range(500):
