@@ -76,17 +76,18 @@ def _join_tables(cells: Sequence[Cell], folder: Path) -> None:
 
 def _join_files(conclusions: Mapping[str, Conclusion], folder: Path) -> None:
     several = len(conclusions) > 1
-    texts: dict[str, list[str]] = {}
+    texts: dict[str, dict[str, str]] = {}
     tables: dict[str, list[Mapping[str, Any]]] = {}
     for condition, conclusion in conclusions.items():
         for name, content in conclusion.files.items():
             if isinstance(content, str):
-                texts.setdefault(name, []).append(f"# {condition}\n{content}" if several else content)
+                texts.setdefault(name, {})[condition] = content
             else:
                 tables.setdefault(name, []).extend(
                     ({"condition": condition, **row} if several else row) for row in content
                 )
     for name, parts in texts.items():
-        write_atomically(folder / name, "\n".join(parts).encode())
+        headed = (f"# {condition}\n{text}" if len(parts) > 1 else text for condition, text in parts.items())
+        write_atomically(folder / name, "\n".join(headed).encode())
     for name, rows in tables.items():
         write_table(folder / name, rows)

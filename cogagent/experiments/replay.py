@@ -1,6 +1,7 @@
 """Finds the trace of any episode of a run."""
 
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,46 +10,61 @@ from cogagent.experiments.result import Result
 from cogagent.files.lines import read_lines
 
 Row = dict[str, Any]
-_KEYS = ("condition", "seed", "phase", "episode")
 
 
 def trace_of(
-    result: Result, condition: str | None, seed: int | None, phase: str | None, episode: int | None
+    result: Result, condition: str | None, seed: int | None, phase: str | None, episode: int | None, game: str | None
 ) -> list[Row]:
     """An episode's decisions. If the run kept no trace of it, its cell is run again to make one."""
-    line = _find(result, dict(zip(_KEYS, (condition, seed, phase, episode), strict=True)))
-    return _rows(result.folder / "trace.jsonl", line) or _run_again(result, line)
 
+    def pick(key: str, wanted: Any, found: Iterable[Any], preferred: Any = None) -> Any:
+        known = list(dict.fromkeys(found))
+        if not known:
+            raise InputError(f"{result.folder}: no episodes to replay" + (f" for the {key} {wanted}" if wanted else ""))
+        if wanted is None:
+            return preferred if preferred in known else known[0]
+        if wanted not in known:
+            hint = suggest(wanted, known) if isinstance(wanted, str) else f"there are {min(known)} to {max(known)}"
+            raise InputError(f"{result.folder} has no {key} {wanted}; {hint}")
+        return wanted
 
-def _find(result: Result, wanted: Row) -> Row:
-    """The first episode that fits. Where there is a choice, the condition "agent" and the test come first."""
-    lines = result.episodes
-    if not lines:
-        raise InputError(f"{result.folder}: this run played no episodes")
-    for key, preferred in zip(_KEYS, ("agent", None, "test", None), strict=True):
-        known = list(dict.fromkeys(line[key] for line in lines))
-        value = wanted[key] if wanted[key] is not None else preferred if preferred in known else known[0]
-        if value not in known:
-            hint = suggest(value, known) if isinstance(value, str) else f"there are {min(known)} to {max(known)}"
-            raise InputError(f"{result.folder} has no {key} {value}; {hint}")
+    condition = pick("condition", condition, result.conditions, "agent")
+    settings = result.conditions[condition]
+    seed = pick("seed", seed, range(settings["seed"], settings["seed"] + settings["seeds"]))
+    cells = result.folder / "cells" / condition
+    parts = sorted((path for path in cells.glob(f"{seed}-*") if path.is_dir()), key=lambda path: (len(path.name), path))
+    lines = [
+        line | {"cell": folder, "part": part}
+        for part, folder in enumerate(parts or [cells / str(seed)])
+        for line in read_lines(folder / "episodes.jsonl")
+    ]
+    if game is not None:
+        pick("game", game, (Path(line["game"]).stem for line in lines if "game" in line))
+        lines = [line for line in lines if Path(line.get("game", "")).stem == game]
+    for key, wanted, preferred in (("phase", phase, "test"), ("episode", episode, None)):
+        value = pick(key, wanted, (line[key] for line in lines), preferred)
         lines = [line for line in lines if line[key] == value]
-    return lines[0]
+    return _rows(lines[0]["cell"], lines[0]) or _run_again(result, lines[0])
 
 
-def _rows(path: Path, line: Row) -> list[Row]:
-    return [row for row in read_lines(path) if all(row[key] == line[key] for key in _KEYS)]
+def _rows(cell: Path, line: Row) -> list[Row]:
+    rows = read_lines(cell / "trace.jsonl")
+    return [row for row in rows if (row["phase"], row["episode"]) == (line["phase"], line["episode"])]
 
 
 def _run_again(result: Result, line: Row) -> list[Row]:
     from cogagent.experiments.cell import Cell
     from cogagent.experiments.config import Config
+    from cogagent.experiments.episodes import Episodes
 
     (condition,) = Config(result.folder / "config.yaml", only=[line["condition"]]).conditions
-    if not condition.repeatable or condition.study.kind != "episodes":
+    study = condition.study.build()
+    if not condition.repeatable or not isinstance(study, Episodes):
         raise InputError("the run kept no trace of this episode, and cannot be played again; run it with trace=all")
-    with tempfile.TemporaryDirectory() as folder:
-        Cell(condition.vary({"trace": [line["episode"]]}), line["seed"], None, Path(folder, "cell")).run()
-        rows = _rows(Path(folder, "cell", "trace.jsonl"), line)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, part = Path(scratch, "cell"), study.parts(condition)[line["part"]]
+        Cell(condition.vary({"trace": [line["episode"]]}), line["seed"], part, folder).run()
+        rows = _rows(folder, line)
     if [row["action"] for row in rows] != line["actions"]:
         raise CogagentError("the run kept no trace of this episode, and playing it again gave other actions")
     return rows

@@ -69,11 +69,12 @@ class Result:
         seed: int | None = None,
         phase: str | None = None,
         episode: int | None = None,
+        game: str | None = None,
     ) -> list[dict[str, Any]]:
         """A row for each decision of an episode, as ``cogagent replay`` shows it, and with the same defaults."""
         from cogagent.experiments.replay import trace_of
 
-        return trace_of(self, condition, seed, phase, episode)
+        return trace_of(self, condition, seed, phase, episode, game)
 
     def __repr__(self) -> str:
         return f"Result({str(self.folder)!r})"

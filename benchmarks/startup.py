@@ -1,0 +1,31 @@
+"""Seconds on the clock for the commands that a new user runs first. The first run starts with no compiled kernels."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from timing import print_table
+
+COMMAND = Path(sys.executable).with_name("cogagent")
+TIMED = [
+    ("cogagent --help", ["--help"], 5),
+    ("cogagent run minecraft-maze, compiling", ["run", "minecraft-maze"], 1),
+    ("cogagent run minecraft-maze", ["run", "minecraft-maze"], 1),
+    ("cogagent check minecraft-maze", ["check", "minecraft-maze"], 3),
+]
+
+
+def seconds(words, folder):
+    started = time.perf_counter()
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(Path(folder, "kernels"))}
+    subprocess.run([COMMAND, *words], cwd=folder, env=environment, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - started
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = [[name, min(seconds(words, scratch) for _ in range(tries))] for name, words, tries in TIMED]
+    print_table("Starting", ["", "seconds"], rows)
