@@ -9,7 +9,6 @@ from valid_actions_peer import walk
 
 from cogagent import data
 from cogagent.skills import Skill
-from cogagent.skills.text import spell
 from cogagent.worlds.text.jericho import JerichoWorld
 from cogagent.worlds.text.textworld import TextWorld
 
@@ -31,11 +30,11 @@ def row(name, theirs, ours, episodes):
     return [name, rate(theirs.reset, theirs.step, episodes), *own]
 
 
-def wander(world, rng):
-    observation, commands = world.reset(0), []
+def wander(env, rng):
+    state, commands = env.reset(), []
     for _ in range(50):
-        commands.append(spell(skill := rng.choice(observation.skills)))
-        observation = world.step(skill).observation
+        commands.append(rng.choice(state.admissible_commands))
+        state = env.step(commands[-1])[0]
     return commands
 
 
@@ -47,11 +46,9 @@ def main():
         episodes = [rng.sample(commands[:30], 30) for _ in range(100)]
         rows.append(row(game, env, JerichoWorld(game), episodes))
     game = min((data.folder() / "twc/hard/train").glob("*.json"))
-    episodes = [wander(world, rng) for world in [TextWorld(game)] for _ in range(20)]
     world = TextWorld(game)
-    world.now.game.emulator._turns.__init__(10_000)
     env = textworld.start(world.record()["game"], textworld.EnvInfos(admissible_commands=True, score=True))
-    rows.append(row("TextWorld Commonsense, hard", env, world, episodes))
+    rows.append(row("TextWorld Commonsense, hard", env, world, [wander(env, rng) for _ in range(12)]))
     print_table("Commands a CPU-second", ["game", "plain library", "cogagent", "cogagent, played before"], rows)
 
 

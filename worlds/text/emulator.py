@@ -49,6 +49,10 @@ class Turn(NamedTuple):
     fault: str | None = None
 
 
+_turns: Recent[tuple[object, bytes, str], Turn] = Recent(REMEMBERED_TURNS)
+"""One cache for all stories, so that its size does not grow with their number."""
+
+
 class Thing(NamedTuple):
     """An object in the game's own tree. Its parent is 0 if it has none."""
 
@@ -68,7 +72,7 @@ class Emulator:
     def __init__(self, path: Path, story: bytes) -> None:
         jericho = require("jericho.jericho", "text")
         self.path, self.story, self.checksum = path, story, zlib.crc32(story)
-        self._lock = threading.Lock()
+        self._lock, self._identity = threading.Lock(), object()
         self._frotz = jericho._load_frotz_lib()
         self.supported = bool(self._frotz.is_supported(os.fsencode(path)))
         """Whether Jericho knows where the game keeps its score and its player."""
@@ -78,7 +82,6 @@ class Emulator:
         self._code[cpu.OP] = cpu.STOP
         self._machine = self._link()
         self._address: int = self._machine.ctypes.data
-        self._turns: Recent[tuple[bytes, str], Turn] = Recent(REMEMBERED_TURNS)
         self._starts: Recent[int, Turn] = Recent(256)
         self.understood: Recent[int, bool] = Recent(REMEMBERED_TURNS)
         """By the hash of a reply, whether it shows that the parser understood the command."""
@@ -105,9 +108,9 @@ class Emulator:
 
     def step(self, state: bytes, command: str) -> Turn:
         """What a command leads to. After a fault, or once the game has quit, the state is the one before."""
-        if (turn := self._turns.find(key := (state, command))) is None:
+        if (turn := _turns.find(key := (self._identity, state, command))) is None:
             with self._lock:
-                turn = self._turns[key] = self._step(state, self._typed(state, command), self.budget * PROBES_PER_STEP)
+                turn = _turns[key] = self._step(state, self._typed(state, command), self.budget * PROBES_PER_STEP)
         return turn
 
     def probe(self, state: bytes, commands: Sequence[str], limit: int = 0) -> NDArray[np.int64]:
@@ -163,6 +166,8 @@ class Emulator:
     def _boot(self, seed: int) -> Turn:
         """Frotz starts a game that it knows. It is stopped at the first instruction of any other, which may hang."""
         frotz, start = self._frotz, word(self.story, 6)
+        if read_story(self.path) != self.story:  # Frotz reads the file again, and would exit if it could not.
+            raise InputError(f"{self.path} has changed since it was opened")
         if self._booted:
             frotz.shutdown()
         self._booted, self._machine[cpu.SEED] = True, seed

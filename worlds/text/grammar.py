@@ -20,7 +20,7 @@ COMMON_TEMPLATES = (
 """What most games understand, for those whose grammar Jericho does not have."""
 _NOT_NAMES = """a about above across after again against all also an and another any anything are around as at away be
     behind below beneath beside between both but by can down each every everything except for from has have he her here
-    him his i in inside into is it its me my myself no not of off on one onto or out outside over self she so
+    him his i in inside into is it its me my myself no not of off on one onto or out outside over she so
     some that the their them then there these they this those through to too toward towards under up upon was were
     what where which who with yes you your yourself"""
 NOT_NAMES = frozenset(_NOT_NAMES.split())

@@ -21,33 +21,36 @@ class Situation:
         self.key = frozenset(facts.facts)
 
 
+_situations: Recent[tuple[object, frozenset[Any], str | None], Situation] = Recent(REMEMBERED_SITUATIONS)
+"""For all games: the situation of a set of facts, and the one that follows an event in it."""
+
+
 class Logic:
     """Follows a game's facts through the events that its story reports."""
 
     def __init__(self, game: Any) -> None:
         self.game, self.inform = game, require("textworld.generator.inform7", "text").Inform7Game(game)
-        self._situations: Recent[frozenset[Any], Situation] = Recent(REMEMBERED_SITUATIONS)
-        self._results: Recent[tuple[frozenset[Any], str], Situation] = Recent(REMEMBERED_SITUATIONS)
+        self._identity = object()
         self._spelled: dict[Any, tuple[Skill, str]] = {}
         self.start = self._situation(game.world.state.copy())
 
     def after(self, situation: Situation, event: str) -> Situation:
         """What follows an event such as "taking the apple". One that matches no action changes nothing."""
-        if (result := self._results.find(key := (situation.key, event))) is None:
+        if (result := _situations.find(key := (self._identity, situation.key, event))) is None:
             result = situation
             if matching := [action for action in situation.actions if self._spell(action)[1] == event.lower()]:
                 facts = situation.facts.copy()
                 facts.apply(max(matching, key=lambda action: len(action.preconditions)))
                 result = self._situation(facts)
-            self._results[key] = result
+            _situations[key] = result
         return result
 
     def _situation(self, facts: Any) -> Situation:
-        if (situation := self._situations.find(frozenset(facts.facts))) is None:
+        if (situation := _situations.find(key := (self._identity, frozenset(facts.facts), None))) is None:
             rules = self.game.kb
             actions = list(facts.all_applicable_actions(rules.rules.values(), rules.types.constants_mapping))
             situation = Situation(facts, actions, [self._spell(action)[0] for action in actions])
-            self._situations[situation.key] = situation
+            _situations[key] = situation
         return situation
 
     def _spell(self, action: Any) -> tuple[Skill, str]:

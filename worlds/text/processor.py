@@ -47,7 +47,7 @@ ROW = 16
 TOP, GLOBAL = -1, -32
 (UNKNOWN, FROTZ, STOP, EXIT, READ, MOVE, EQUAL, AMONG, LESS, GREATER, STEP_UP, STEP_DOWN, TEST, OR, AND) = range(15)
 (ADD, SUB, MUL, DIV, MOD, LOAD_WORD, LOAD_BYTE, STORE_WORD, STORE_BYTE, CALL, RETURN, ARGUMENTS) = range(15, 27)
-(INSIDE, HAS, PARENT, SIBLING, CHILD, PROPERTY, ADDRESS, LENGTH, UNLINK) = range(27, 36)
+(INSIDE, HAS, PARENT, SIBLING, CHILD, PROPERTY, ADDRESS, LENGTH, UNLINK, WINDOW) = range(27, 37)
 STORES, BRANCHES = 0x100, 0x200
 _TWO = {1: AMONG | BRANCHES, 2: LESS | BRANCHES, 3: GREATER | BRANCHES, 4: STEP_DOWN | BRANCHES}
 _TWO |= {5: STEP_UP | BRANCHES, 6: INSIDE | BRANCHES, 7: TEST | BRANCHES, 10: HAS | BRANCHES, 14: UNLINK, 26: CALL}
@@ -57,6 +57,7 @@ _ONE = {0x80: EQUAL | BRANCHES, 0x81: SIBLING | STORES | BRANCHES, 0x82: CHILD |
 _ONE |= {0x83: PARENT | STORES, 0x84: LENGTH | STORES, 0x88: CALL | STORES, 0x8B: RETURN}
 _REST = {0xB0: RETURN, 0xB1: RETURN, 0xB8: RETURN, 0xBA: EXIT, 0xE0: CALL | STORES, 0xE1: STORE_WORD, 0xE2: STORE_BYTE}
 _REST |= {0xE4: READ, 0xEC: CALL | STORES, 0xF6: READ, 0xF9: CALL, 0xFA: CALL, 0xFF: ARGUMENTS | BRANCHES}
+_REST |= {0xEA: WINDOW, 0xEF: WINDOW}
 OPCODES = np.array([(_TWO | _ONE | _REST).get(number, FROTZ) for number in range(256)], np.int64)
 NO_FILE = np.frombuffer(b"/dev/null/-\n\0", np.uint8)
 """The answer that Frotz gets whenever it asks for a file's name. No such file can be opened."""
@@ -170,6 +171,8 @@ def _translate(memory: Any, row: Any, number: int) -> Any:
         op = EQUAL | BRANCHES
     elif number == 0x8F and memory[0] >= 5:
         op = CALL
+    elif 261 <= number <= 264 or 272 <= number <= 284:  # These are for the windows and pictures of version 6.
+        op = STOP
     elif number in (0xB5, 0xB6, 256, 257, 265, 266):  # Saving and restoring fail, and there is no undo.
         op, row[A] = MOVE | (BRANCHES if number < 256 and memory[0] <= 3 else STORES), 0xFFFF if number > 257 else 0
     return op
@@ -370,8 +373,13 @@ def _run(machine: Any, budget: int, last: int) -> int:
         elif op == LENGTH:
             value = _length(memory, a)
         elif op == UNLINK:
-            if 0 < a <= most and not _is_listed(memory, a):
+            if a > most:
+                return HALTED
+            if a and not _is_listed(memory, a):
                 return HUNG
+        elif op == WINDOW:
+            if 255 < a < (0xFFFE if memory[code[at + PC]] == 0xEF else 0x10000):  # A line that no screen has.
+                return HALTED
         elif op >= INSIDE:
             if not 0 < a <= most:
                 pass

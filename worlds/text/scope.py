@@ -21,35 +21,38 @@ def names_in_scope(emulator: Emulator, state: bytes, look: str, inventory: str) 
     """One name for each thing, and the count of probes that it took.
 
     The candidates are the dictionary's words on the screen and in the object tree. Those that the game lets one
-    examine are kept, and two are the same thing if taking or dropping them makes the same change, or else if
-    examining, taking and dropping them give the same replies.
+    examine are kept. Two are the same thing if examining, taking and dropping them give the same replies, or if
+    they move alike and the second is not an object's own name.
     """
-    words = _words(emulator, state, f"{look} {inventory}")
+    words, own = _words(emulator, state, f"{look} {inventory}")
     rows = emulator.probe(state, [f"examine {word}" for word in words]).tolist()
     kept = {word: row for word, row in zip(words, rows, strict=True) if _is_understood(emulator, state, word, row[2])}
     commands = ["wait", *(f"{verb} {word}" for word in kept for verb in ("take", "drop"))]
     (*_, carried), *rows = emulator.probe(state, commands).tolist()
-    listed, things = emulator.grammar.nouns(inventory), dict[tuple[int, ...], Name]()
+    listed, names, met = emulator.grammar.nouns(inventory), [], set[tuple[int, ...]]()
     for (word, examined), taken, dropped in zip(kept.items(), rows[::2], rows[1::2], strict=True):
         if taken[3] > carried:
-            things.setdefault((examined[1], taken[1]), Name(word, LOOSE))
+            role, change = LOOSE, taken[1]
         elif dropped[3] < carried:
-            things.setdefault((examined[1], dropped[1]), Name(word, HELD))
+            role, change = HELD, dropped[1]
         else:
-            role = KEPT if word in listed else FIXED if emulator.player else LOOSE
-            things.setdefault((examined[2], taken[2], dropped[2]), Name(word, role))
-    return list(things.values()), len(words) + len(commands)
+            role, change = KEPT if word in listed else FIXED if emulator.player else LOOSE, 0
+        replies, changes = (examined[2], taken[2], dropped[2]), (examined[1], change)
+        if replies not in met and (word in own or not change or changes not in met):
+            names.append(Name(word, role))
+        met |= {replies, changes}
+    return names, len(words) + len(commands)
 
 
-def _words(emulator: Emulator, state: bytes, screen: str) -> list[str]:
-    """The likeliest names come first: the last word of an object's own name, then nouns, then adjectives."""
+def _words(emulator: Emulator, state: bytes, screen: str) -> tuple[list[str], set[str]]:
+    """The words to try, the likeliest first, and those of them that end the name of one object in the tree."""
     nouns, near = emulator.grammar.nouns, _near(emulator, state)
     named = [found for name in near if (found := nouns(name))]
     heads = Counter(found[-1] for found in named)
     phrases = [" ".join(found[-2:]) for found in named if heads[found[-1]] > 1]
     phrases += [" ".join(WORDS.findall(name.lower())) for name in near if name and not nouns(name)]
     seen = sorted((*nouns(screen)[::-1], *nouns(" ".join(near))), key=emulator.grammar.is_adjective)
-    return list(dict.fromkeys((*heads, *phrases, *seen)))
+    return list(dict.fromkeys((*heads, *phrases, *seen))), {head for head, count in heads.items() if count == 1}
 
 
 def _near(emulator: Emulator, state: bytes) -> list[str]:

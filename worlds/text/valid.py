@@ -181,12 +181,11 @@ class ValidActions:
 
 
 def _beside(fruitful: list[Candidate], names: list[Name]) -> Iterator[Candidate]:
-    """Each fruitful command with either thing changed. Of those that share a thing, only the first is followed."""
-    followed: set[tuple[str, int, Name]] = set()
-    for template, (first, second) in fruitful:
-        if followed.isdisjoint(lines := ((template, 0, first), (template, 1, second))):
-            followed.update(lines)
-            yield from ((template, pair) for other in names for pair in ((other, second), (first, other)))
+    """Each fruitful command with either of its things changed."""
+    for template, second in dict.fromkeys((template, things[1]) for template, things in fruitful):
+        yield from ((template, (other, second)) for other in names)
+    for template, first in dict.fromkeys((template, things[0]) for template, things in fruitful):
+        yield from ((template, (first, other)) for other in names)
 
 
 def _cues(place: str, name: Name) -> tuple[str, ...]:

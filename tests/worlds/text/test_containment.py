@@ -29,6 +29,8 @@ FAULTS = {
     "a store into the code": ("e2 17 0480 00 01", "halted"),
     "a string out of the story": ("8d ffff", "halted"),
     "an object that its parent does not list": ("99 01", "hung"),
+    "an object beyond the last": ("89 3000", "halted"),
+    "a window beyond the screen": ("ea 3f 4850  ed 7f 01", "halted"),
     "a line that is never emptied": ("e2 17 0300 01 c7  e4 0f 0300 0380 10", None),
 }
 
@@ -182,3 +184,10 @@ def test_a_story_without_bindings_plays_and_says_what_is_missing(story, tmp_path
     assert {Skill("open OBJ", ("mailbox",)), Skill("north")} <= set(world.valid())
     assert "leaflet" in world.step(Skill("open mailbox")).observation.text
     assert (world.record()["game"], "normalised" in world.record()) == (str(path), False)
+
+
+def test_a_story_that_is_deleted_during_a_run_gets_an_error(story, tmp_path):
+    world = JerichoWorld(shutil.copy(story("zork1"), tmp_path), game_seed=None)
+    (tmp_path / "zork1.z5").unlink()
+    with pytest.raises(InputError, match=r"cannot read .*zork1\.z5"):
+        world.reset(5)

@@ -46,7 +46,7 @@ def test_a_world_state_is_searched_once(played):
 
 
 def test_a_memory_from_another_game_prunes_the_fast_mode(cli, plain, played, tmp_path):
-    assert cli("valid-actions", "zork3", "--states", 70, "--out", "valid.safetensors").status == 0
+    assert cli("valid-actions", "zork3", "--states", 65, "--out", "valid.safetensors").status == 0
     env, found, probes = plain("zork1", 1), [], []
     for command in KITCHEN:
         env.step(command)
