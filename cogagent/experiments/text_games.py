@@ -1,6 +1,7 @@
 """Trains and tests an agent on one text game or on a list of them, and sets the scores beside published ones."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import update_wrapper
 from math import inf
 from pathlib import Path
@@ -16,6 +17,8 @@ from cogagent.experiments.episodes import Episodes, Session, _phases, _world_cla
 from cogagent.experiments.study import Conclusion
 from cogagent.loop import Context, Decision
 from cogagent.policies.explorer import Explorer
+from cogagent.skills import Skill
+from cogagent.skills.text import spell
 from cogagent.worlds import World
 from cogagent.worlds.text.jericho import JerichoWorld
 from cogagent.worlds.text.story import StoryPath
@@ -91,7 +94,7 @@ class _GameSession(Session):
             self.policy.expect(budget.steps or inf, budget.train or inf)
 
     def decided(self, world: World, context: Context, decision: Decision) -> None:
-        super().decided(world, context, decision)
+        super().decided(world, context, replace(decision, skill=Skill(spell(decision.skill))))
         self._rows[context.index]["game"] = self.game
 
     def describe(self, lines: Sequence[Mapping[str, Any]], metrics: Mapping[str, float]) -> None:

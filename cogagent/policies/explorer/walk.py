@@ -97,12 +97,12 @@ class Walk:
             if self.now is moment.before:
                 yield Step(skill_of(moment), why, moment)
             else:
-                yield from self._recover(moment)
+                yield from self._recover(moment, why)
         return not way or self.room == way[-1].scene.room
 
-    def _recover(self, moment: Moment) -> Iterator[Step]:
+    def _recover(self, moment: Moment, why: str) -> Iterator[Step]:
         """Take one step of a way that the game has left: find its room, and insist until it has its old effect."""
-        origin, why = moment.origin.scene.room, "recover the way"
+        origin = moment.origin.scene.room
         if self.room != origin and (self.room == moment.scene.room or not (yield from self.go_to(origin))):
             return
         score, held = self.now.score, self.now.scene.held
@@ -118,6 +118,7 @@ class Walk:
             unpaid = moment.reward > 0 and self.now.score <= score and self.now.score < moment.score
             if not stuck and not unpaid and all(thing in self.now.scene.held for thing in wanted):
                 return
+            why = "recover the way"
 
 
 def _lead_in(deed: Moment) -> list[Moment]:
