@@ -2,6 +2,7 @@
 
 import random
 import time
+from itertools import takewhile
 
 import textworld
 from timing import print_table
@@ -30,6 +31,11 @@ def row(name, theirs, ours, episodes):
     return [name, rate(theirs.reset, theirs.step, episodes), *own]
 
 
+def until_over(env, commands):
+    env.reset()
+    return list(takewhile(lambda command: not env.step(command)[2], commands))
+
+
 def wander(env, rng):
     state, commands = env.reset(), []
     for _ in range(50):
@@ -42,8 +48,8 @@ def main():
     rng, rows = random.Random(0), []
     for game in ("zork1", "detective", "ludicorp", "ztuu"):
         env, _ = next(walk(game))
-        commands = env.get_walkthrough()[:40]
-        episodes = [rng.sample(commands[:30], 30) for _ in range(100)]
+        commands = env.get_walkthrough()[:30]
+        episodes = [until_over(env, rng.sample(commands, 30)) for _ in range(100)]
         rows.append(row(game, env, JerichoWorld(game), episodes))
     game = min((data.folder() / "twc/hard/train").glob("*.json"))
     world = TextWorld(game)

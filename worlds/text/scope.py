@@ -21,7 +21,7 @@ def names_in_scope(emulator: Emulator, state: bytes, look: str, inventory: str) 
     """One name for each thing, and the count of probes that it took.
 
     The candidates are the dictionary's words on the screen and in the object tree. Those that the game lets one
-    examine are kept. Two are the same thing if examining, taking and dropping them give the same replies, or if
+    examine are kept. Two are the same thing if examining, taking and dropping them have the same results, or if
     they move alike and the second is not an object's own name.
     """
     words, own = _words(emulator, state, f"{look} {inventory}")
@@ -37,7 +37,7 @@ def names_in_scope(emulator: Emulator, state: bytes, look: str, inventory: str) 
             role, change = HELD, dropped[1]
         else:
             role, change = KEPT if word in listed else FIXED if emulator.player else LOOSE, 0
-        replies, changes = (examined[2], taken[2], dropped[2]), (examined[1], change)
+        replies, changes = (examined[2], taken[2], dropped[2], change), (*examined[:2], change)
         if replies not in met and (word in own or not change or changes not in met):
             names.append(Name(word, role))
         met |= {replies, changes}
@@ -49,8 +49,8 @@ def _words(emulator: Emulator, state: bytes, screen: str) -> tuple[list[str], se
     nouns, near = emulator.grammar.nouns, _near(emulator, state)
     named = [found for name in near if (found := nouns(name))]
     heads = Counter(found[-1] for found in named)
-    phrases = [" ".join(found[-2:]) for found in named if heads[found[-1]] > 1]
-    phrases += [" ".join(WORDS.findall(name.lower())) for name in near if name and not nouns(name)]
+    unclear = [name for name in near if name and (not nouns(name) or heads[nouns(name)[-1]] > 1)]
+    phrases = [" ".join(WORDS.findall(name.lower())[-2:]) for name in unclear]
     seen = sorted((*nouns(screen)[::-1], *nouns(" ".join(near))), key=emulator.grammar.is_adjective)
     return list(dict.fromkeys((*heads, *phrases, *seen))), {head for head, count in heads.items() if count == 1}
 

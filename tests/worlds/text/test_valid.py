@@ -84,3 +84,16 @@ def test_vector_environments_do_not_disturb_each_other(data):
     envs.step(("north", "open mailbox"))
     texts = envs.step(("look", "take leaflet"))[0]
     assert (texts[0].splitlines()[0], texts[1].strip()) == ("North of House", "Taken.")
+
+
+@pytest.mark.parametrize(
+    ("game", "steps", "command"),
+    [("jewel", 141, "close sack"), ("sorcerer", 59, "drop amber vial"), ("spirit", 632, "close fur sack")],
+)
+def test_things_that_answer_alike_or_share_a_name_are_kept_apart(game, steps, command, plain, played):
+    env = plain(game)
+    way = env.get_walkthrough()[:steps]
+    world = played(game, *way, game_seed=env.bindings["seed"], valid_steps=1000)
+    for each in way:
+        env.step(each)
+    assert changes(env, [command])[0] in changes(env, list(map(spell, world.valid("exact"))))
