@@ -48,3 +48,5 @@ def main(args: Namespace) -> None:
     if faults := result.summary["faults"]:
         print(f"{faults} episodes ended in a fault of the world; their lines in episodes.jsonl say why.")
     print(f"Report: {relpath(result.folder / 'report.html') if args.out is None else result.folder / 'report.html'}")
+    if failures := result.summary["failures"]:
+        raise CogagentError("; ".join(failures))

@@ -46,6 +46,7 @@ def collect(config: Config, cells: Sequence[Cell], folder: Path) -> None:
         "seeds": {condition.name: len(condition.seeds) for condition in config.conditions},
         "privileges": {name: own[0].record.privileges for name, own in by_condition.items()},
         "faults": sum(cell.record.faults for cell in cells),
+        "failures": [conclusion.failure for conclusion in conclusions.values() if conclusion.failure],
         "steps": sum(cell.record.steps for cell in cells),
         "cpu_seconds": round(sum(cell.record.cpu_seconds for cell in cells), 3),
         "versions": {"cogagent": cogagent.__version__, "python": platform.python_version()}
@@ -83,11 +84,14 @@ def _join_files(conclusions: Mapping[str, Conclusion], folder: Path) -> None:
             if isinstance(content, str):
                 texts.setdefault(name, {})[condition] = content
             else:
-                tables.setdefault(name, []).extend(
-                    ({"condition": condition, **row} if several else row) for row in content
-                )
+                tables.setdefault(name, []).extend(_labelled(row, condition) if several else row for row in content)
     for name, parts in texts.items():
         headed = (f"# {condition}\n{text}" if len(parts) > 1 else text for condition, text in parts.items())
         write_atomically(folder / name, "\n".join(headed).encode())
     for name, rows in tables.items():
         write_table(folder / name, rows)
+
+
+def _labelled(row: Mapping[str, Any], condition: str) -> dict[str, Any]:
+    """The row under the config's condition. A task's own column of that name becomes ``study_condition``."""
+    return {"condition": condition} | {"study_condition" if key == "condition" else key: row[key] for key in row}

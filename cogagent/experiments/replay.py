@@ -33,7 +33,7 @@ def trace_of(
     seed = pick("seed", seed, range(settings["seed"], settings["seed"] + settings["seeds"]))
     cells = result.folder / "cells" / condition
     parts = sorted((path for path in cells.glob(f"{seed}-*") if path.is_dir()), key=lambda path: (len(path.name), path))
-    lines = [
+    lines: list[Row] = [
         line | {"cell": folder, "part": part}
         for part, folder in enumerate(parts or [cells / str(seed)])
         for line in read_lines(folder / "episodes.jsonl")

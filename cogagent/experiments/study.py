@@ -36,11 +36,13 @@ def estimate(values: Sequence[float], low: float = -math.inf, high: float = math
 class Conclusion:
     """A condition's metrics, and files for the top of the run folder: rows for a CSV file, or text.
 
-    The files of all conditions are joined, and rows get a ``condition`` column if there are several.
+    The files of all conditions are joined, and rows get a ``condition`` column if there are several. A
+    ``failure`` says why work that the user asked for was not done: ``cogagent run`` ends with it, after the report.
     """
 
     metrics: dict[str, Estimate]
     files: dict[str, Sequence[Mapping[str, Any]] | str] = field(default_factory=dict)
+    failure: str | None = None
 
 
 class Study(ABC):

@@ -14,6 +14,7 @@ import cogagent
 from cogagent.errors import InputError
 from cogagent.memory import AssociativeMemory
 from tests import toys
+from tests.experiments.test_modelling import RECALL
 from tests.experiments.test_runner import CONFIG, outcome, wait_for
 
 
@@ -67,6 +68,27 @@ def test_a_rule_model_runs_on_a_cluster(cluster, cli):
     assert cli("run", *words, "--out", "local", "--workers", 1).status == 0
     assert cli("run", *words, "--out", "remote", "--cluster", cluster[0]).status == 0
     assert cogagent.Result("remote").table("fit") == cogagent.Result("local").table("fit") != []
+
+
+def test_fits_and_sweeps_take_their_files_of_trials_facts_and_people_to_the_workers(cluster, tmp_path):
+    (tmp_path / "words.csv").write_text("word\nweak\nstrong\n")
+    (tmp_path / "people.csv").write_text("participant;word;rt\nann;weak;0,9\nbo;weak;1,2\nbo;strong;0,7\n")
+    shared = {"participants": 3, "data": "people.csv", "measures": {"time": {"mean": "rt", "by": "word"}}}
+    studies = {
+        "fit": {"kind": "fit", "free": {"lf": [0.1, 2]}, "sample": 2, "evaluations": 6, "each": "participant"},
+        "sweep": {"kind": "sweep", "grid": {"lf": [0.4, 0.8]}},
+    }
+    config = {
+        "world": RECALL["world"] | {"factors": {}, "trials": "words.csv"},
+        "policy": RECALL["policy"] | {"facts": {"words": "words.csv"}, "parameters": {"rt": -9, "ans": 0.2}},
+        "conditions": {name: {"study": study | shared} for name, study in studies.items()},
+    }
+    (path := tmp_path / "model.yaml").write_text(json.dumps(config))
+    local = cogagent.run(path, out=tmp_path / "local", workers=1)
+    remote = cogagent.run(path, out=tmp_path / "remote", cluster=cluster[0])
+    for name in ("fit", "measures", "parameters", "sweep"):
+        assert remote.table(name) == local.table(name) != []
+    assert [row["human"] for row in remote.table("fit")] == [0.9, 0.7, 1.2, 0.7, 1.05]
 
 
 def test_an_absent_scheduler_is_named(tmp_path, monkeypatch):
