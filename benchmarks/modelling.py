@@ -7,6 +7,8 @@ import random
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,48 +16,54 @@ from typing import Any
 import pyactr
 import pyactup
 import pyibl
-from timing import print_table
+from timing import print_table, race
 
 import cogagent
 from cogagent.experiments.config import Config
 from cogagent.loop import Loop
 from cogagent.memory import DeclarativeMemory
 from cogagent.memory.instances import InstanceAgent
+from cogagent.memory.working import WorkingMemory
+from cogagent.rules.engine import Engine
 
 CHUNKS = 10_000
+Job = Callable[[], object]
+Prepare = Callable[[], Job]
 
 
-def seconds(prepare: Callable[[], Callable[[], object]], calls: int = 1, repeats: int = 3) -> float:
-    """The least CPU time of a call, over several repeats that each prepare it anew."""
-    times = []
-    for _ in range(repeats):
-        call, start = prepare(), time.process_time()
-        for _ in range(calls):
-            call()
-        times.append((time.process_time() - start) / calls)
-    return min(times)
+def beside(ours: Prepare, theirs: Prepare, rounds: int) -> tuple[float, float]:
+    """Each side's best CPU seconds. They take turns, and each turn's job is prepared just before it is timed."""
+    turns = [[race({"job": prepare()}, rounds=0)["job"] for prepare in (ours, theirs)] for _ in range(rounds + 1)]
+    return min(mine for mine, _ in turns), min(peers for _, peers in turns)
 
 
-def our_count(length: int, participants: int) -> Callable[[], object]:
-    """actr-count with a longer number line, through the loop."""
-    numbers = [[f"n{number}", f"n{number + 1}"] for number in range(length + 1)]
-    overrides = {"policy.facts.numbers.rows": numbers, "world.trials": [{"start": "n0", "end": f"n{length}"}]}
+def our_count(length: int, participants: int, whole: bool) -> Job:
+    """actr-count with a longer number line: the whole of each participant's session, or only the engine's run."""
+    numbers, goal = [[f"n{n}", f"n{n + 1}"] for n in range(length + 1)], {"start": "n0", "end": f"n{length}"}
+    overrides = {"policy.facts.numbers.rows": numbers} | ({"world.trials": [goal]} if whole else {"policy.goal": goal})
     (condition,) = Config("actr-count", overrides).conditions
-    loop = Loop([condition.world.build()], condition.policy.build(), episodes=participants)
+    policy = condition.policy.build()
+    loop = Loop([condition.world.build()], policy, episodes=participants)
+    engines = [] if whole else [Engine(policy.model, WorkingMemory(), seed) for seed in range(participants)]
 
-    def count() -> None:
+    def sessions() -> None:
         assert sum(line["firings"] for line in loop) == participants * (length + 2)
 
-    return count
+    def runs() -> None:
+        for engine in engines:
+            engine.run()
+            assert engine.firings == length + 2
+
+    return sessions if whole else runs
 
 
-def pyactr_count(length: int) -> Callable[[], object]:
+def pyactr_count(length: int, whole: bool) -> Job:
+    """The same model. ``whole`` also times setting the goal and making the simulation."""
     model = pyactr.ACTRModel(subsymbolic=True, baselevel_learning=False, latency_factor=0.05)
     pyactr.chunktype("number", "number, next")
     pyactr.chunktype("count", "start, end, current")
     for number in range(length + 1):
         model.decmem.add(pyactr.makechunk(typename="number", number=f"n{number}", next=f"n{number + 1}"))
-    model.goal.add(pyactr.makechunk(typename="count", start="n0", end=f"n{length}"))
     ask = "+retrieval> isa number number"
     rules = {
         "start": f"=g> isa count start =s current None ==> =g> isa count current =s {ask} =s",
@@ -65,22 +73,30 @@ def pyactr_count(length: int) -> Callable[[], object]:
     }
     for name, text in rules.items():
         model.productionstring(name=name, string=text)
-    simulation = model.simulation(trace=False, gui=False)
+
+    def set_up() -> Any:
+        model.goal.add(pyactr.makechunk(typename="count", start="n0", end=f"n{length}"))
+        return model.simulation(trace=False, gui=False)
+
+    simulation = None if whole else set_up()
 
     def count() -> None:
-        simulation.run(max_time=length + 1)
+        (simulation or set_up()).run(max_time=length + 1)
         assert not model.goal
 
     return count
 
 
 def firings() -> list[tuple[str, float, float]]:
+    """pyactr keeps nothing from one participant to the next, so it runs only one."""
     rows = []
-    for length, participants in ((10, 1000), (100, 100), (100, 1), (1000, 1)):
-        ours = seconds(lambda: our_count(length, participants), repeats=7) / participants  # noqa: B023
-        theirs = seconds(lambda: pyactr_count(length), repeats=1 if length > 100 else 3)  # noqa: B023
+    cases = [(10, 1000, False), (100, 100, False), (100, 1, False), (1000, 1, False), (10, 1000, True), (100, 1, True)]
+    for length, participants, whole in cases:
+        sides = partial(our_count, length, participants, whole), partial(pyactr_count, length, whole)
+        ours, theirs = beside(*sides, rounds=1 if length > 100 else 15)
         label = f"a firing, counting to {length:,}, {participants:,} participant{'s' * (participants > 1)}"
-        rows.append((f"{label} (pyactr)", ours / (length + 2), theirs / (length + 2)))
+        label += ", with set-up" * whole
+        rows.append((f"{label} (pyactr)", ours / participants / (length + 2), theirs / (length + 2)))
     return rows
 
 
@@ -89,32 +105,35 @@ def retrievals() -> list[tuple[str, float, float]]:
     likeness: Callable[[Any, Any], float] = lambda x, y: -abs(x - y) / 100  # noqa: E731
     rows = []
     cases = (("10 match", "group", 1000, False), ("all match", "kind", 3, False), ("all partly match", "size", 3, True))
-    for label, slot, calls, partial in cases:
-        ours = DeclarativeMemory(bll=0.5, ol=False, ans=0.25, rt=-100, mp=1 if partial else None, similarities=likeness)
-        theirs = pyactup.Memory(threshold=None, mismatch=1 if partial else None, index=None if partial else [slot])
+    for label, slot, calls, partly in cases:
+        ours = DeclarativeMemory(bll=0.5, ol=False, ans=0.25, rt=-100, mp=1 if partly else None, similarities=likeness)
+        theirs = pyactup.Memory(threshold=None, mismatch=1 if partly else None, index=None if partly else [slot])
         theirs.similarity(["size"], lambda x, y: 1 + likeness(x, y))
         for now, fact in enumerate(facts):
             ours.add(fact, now)
             theirs.learn(fact, advance=1)
         requests = [{slot: fact[slot]} for fact in random.Random(0).sample(facts, calls * 3)]
-        mine, peers = iter(requests), iter(requests)
-        rows.append(
-            (
-                f"a retrieval among {CHUNKS:,} chunks, {label} (PyACTUp)",
-                seconds(lambda: lambda: ours.retrieve(next(mine), CHUNKS), calls),  # noqa: B023
-                seconds(lambda: lambda: theirs.retrieve(next(peers), partial=partial), calls),  # noqa: B023
-            )
-        )
+        sides = partial(ours.retrieve, time=CHUNKS), partial(theirs.retrieve, partial=partly)
+        mine, peers = beside(*(in_batches(retrieve, requests, calls) for retrieve in sides), rounds=2)
+        rows.append((f"a retrieval among {CHUNKS:,} chunks, {label} (PyACTUp)", mine / calls, peers / calls))
     return rows
 
 
-def choices() -> list[tuple[str, float, float]]:
-    def gamble(agent: Any) -> Callable[[], object]:
-        draw = random.Random(0).random
-        return lambda: agent.respond(3 if agent.choose(["safe", "risky"]) == "safe" else 4 * (draw() < 0.8))
+def in_batches(function: Callable[[Any], object], arguments: list[Any], size: int) -> Prepare:
+    """Each job calls the function on the next ``size`` arguments, so that none is asked twice."""
+    remaining = iter(arguments)
+    return lambda: lambda: [function(argument) for argument in islice(remaining, size)]
 
-    ours, theirs = (seconds(lambda: gamble(make(default_utility=10)), 400) for make in (InstanceAgent, pyibl.Agent))  # noqa: B023
-    return [("a choice, of 400 between two gambles (PyIBL)", ours, theirs)]
+
+def choices() -> list[tuple[str, float, float]]:
+    def gamble(make: Any) -> Job:
+        agent, draw = make(default_utility=10), random.Random(0).random
+        return lambda: [
+            agent.respond(3 if agent.choose(["safe", "risky"]) == "safe" else 4 * (draw() < 0.8)) for _ in range(400)
+        ]
+
+    ours, theirs = beside(partial(gamble, InstanceAgent), partial(gamble, pyibl.Agent), rounds=3)
+    return [("a choice, of 400 between two gambles (PyIBL)", ours / 400, theirs / 400)]
 
 
 def paired() -> list[tuple[str, float, float]]:

@@ -180,9 +180,14 @@ class DeclarativeMemory:
             return known
         else:
             numbers, context = self._index.match(request)
-        winner, activation = kernels.strongest(
-            numbers, context, self._history, self._references, self._settings, float(time), self.draws
-        )
+        if settled is not None and context is None and len(numbers) == 1:  # calling the kernel would cost the most
+            winner = numbers[0]
+            fixed = self._history[winner * FIELDS + FIXED]
+            activation = self.parameters.blc if isnan(fixed) else fixed
+        else:
+            winner, activation = kernels.strongest(
+                numbers, context, self._history, self._references, self._settings, float(time), self.draws
+            )
         self.draws += 1
         result = self._index.chunks[winner] if activation >= self._rt else None, activation, self._latency(activation)
         if settled is not None and len(settled) < _SETTLED_KEPT:

@@ -130,8 +130,9 @@ class ChunkIndex:
     def _postings(self, slots: tuple[str, ...]) -> _Postings:
         if slots not in self._by_slots:
             index = self._by_slots[slots] = {}
-            for number, chunk in enumerate(self.chunks):
-                _file(index, tuple(map(chunk.slots.get, slots)), number)
+            columns = [[chunk.slots.get(slot) for chunk in self.chunks] for slot in slots]
+            for number, key in enumerate(zip(*columns, strict=True) if slots else [()] * len(self.chunks)):
+                _file(index, key, number)
         return self._by_slots[slots]
 
     def _score(self, tests: list[Test]) -> tuple[Array, Array]:

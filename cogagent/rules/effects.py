@@ -46,7 +46,8 @@ def _slots(action: Action) -> list[tuple[str, Callable[[Bindings], Value]]]:
 def _values(terms: list[Any]) -> Callable[[Bindings], tuple[Value, ...]]:
     values = list(map(evaluator, terms))
     if len(values) == 1:
-        return lambda bindings: (values[0](bindings),)
+        (only,) = values
+        return lambda bindings: (only(bindings),)
     return lambda bindings: tuple([value(bindings) for value in values])
 
 
@@ -61,4 +62,4 @@ def _argument(action: Action) -> Callable[[Bindings], Any]:
     shape, values = tuple(test[:2] for test in tests), _values([test.value for test in tests])
     recent = next((test.value for test in action.slots if test.slot == RECENT), None)
     blended = action.args[0] if action.args else None
-    return lambda bindings: (Request(shape, values(bindings), recent), blended)
+    return lambda bindings: (tuple.__new__(Request, (shape, values(bindings), recent)), blended)

@@ -83,8 +83,9 @@ class Engine:
 
     def instruct(self, goal: Chunk) -> None:
         """The task sets a new goal. A rule that was selected under the old one does not fire."""
-        self._cancel(Engine._fire)
-        self._selected = False
+        if self._selected:
+            self._cancel(Engine._fire)
+            self._selected = False
         self._clear("goal")
         self._new_goal(goal)
 

@@ -41,11 +41,13 @@ class Pattern:
         queries = (*(Query(buffer, "full") for buffer in rule.conditions), *rule.queries)
         self._gates = [(*_gate(query), query) for query in queries]
         self._constants, self._binders, self._others = [], [], []
+        self._repeats: list[tuple[int, str, tuple[str, Test], str]] = []
         for buffer, tests in rule.conditions.items():
             for test in tests:
                 where = BUFFERS.index(buffer), test.slot, (buffer, test)
                 if binds(test):
-                    self._binders.append((*where, test.value.name))
+                    bound = any(name == test.value.name for *_, name in self._binders)
+                    (self._repeats if bound else self._binders).append((*where, test.value.name))
                 elif test.comparison in ("=", "==") and not isinstance(test.value, tuple):
                     self._constants.append((*where, test.value))
                 else:
@@ -62,7 +64,11 @@ class Pattern:
                 return test
         for place, slot, test, name in self._binders:
             value = state[place].slots.get(slot)
-            if value is None or bindings.setdefault(name, value) != value:
+            if value is None:
+                return test
+            bindings[name] = value
+        for place, slot, test, name in self._repeats:
+            if state[place].slots.get(slot) != bindings[name]:
                 return test
         try:
             for place, slot, test, compare, wanted in self._others:
@@ -90,9 +96,9 @@ class ConflictSets(dict[State, list[Match]]):
         if len(self) >= STATES_KEPT:
             self.clear()
         flags = all_flags(state)
-        if flags not in self._open:
-            self._open[flags] = let_through(self._patterns, flags)
-        found = self[state] = matches(self._open[flags], state)
+        if (patterns := self._open.get(flags)) is None:
+            patterns = self._open[flags] = let_through(self._patterns, flags)
+        found = self[state] = matches(patterns, state)
         return found
 
 

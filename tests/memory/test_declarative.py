@@ -266,3 +266,13 @@ def test_a_similarity_on_the_zero_to_one_scale_is_refused():
     memory.add({"a": 1})
     with pytest.raises(InputError, match="equal values have the most"):
         memory.retrieve({"a": 2})
+
+
+@pytest.mark.parametrize("settings", [{}, {"blc": 0.7}, {"bll": 0.5}, {"blc": -1, "mp": 2}])
+@pytest.mark.parametrize("base", [None, 0, 1.5])
+def test_a_lone_candidate_is_retrieved_with_the_sum_of_its_terms(settings, base):
+    memory = DeclarativeMemory(rt=-9, **settings)
+    for time in range(3):
+        memory.add({"word": "cat"}, time, base=base)
+        (terms,) = memory.activations({"word": "cat"}, 5)
+        assert memory.retrieve({"word": "cat"}, 5).activation == pytest.approx(terms.activation)
