@@ -90,8 +90,8 @@ def pyactr_count(length: int, whole: bool) -> Job:
 def firings() -> list[tuple[str, float, float]]:
     """pyactr keeps nothing from one participant to the next, so it runs only one."""
     rows = []
-    cases = [(10, 1000, False), (100, 100, False), (100, 1, False), (1000, 1, False), (10, 1000, True), (100, 1, True)]
-    for length, participants, whole in cases:
+    alone = [(100, 100, False), (10, 1000, False), (1000, 1, False), (100, 1, False), (10, 1, False)]
+    for length, participants, whole in (*alone, (10, 1000, True), (100, 1, True)):
         sides = partial(our_count, length, participants, whole), partial(pyactr_count, length, whole)
         ours, theirs = beside(*sides, rounds=1 if length > 100 else 15)
         label = f"a firing, counting to {length:,}, {participants:,} participant{'s' * (participants > 1)}"
@@ -112,15 +112,15 @@ def retrievals() -> list[tuple[str, float, float]]:
         for now, fact in enumerate(facts):
             ours.add(fact, now)
             theirs.learn(fact, advance=1)
-        requests = [{slot: fact[slot]} for fact in random.Random(0).sample(facts, calls * 3)]
+        requests = [{slot: fact[slot]} for fact in random.Random(0).sample(facts, calls * 7)]
         sides = partial(ours.retrieve, time=CHUNKS), partial(theirs.retrieve, partial=partly)
-        mine, peers = beside(*(in_batches(retrieve, requests, calls) for retrieve in sides), rounds=2)
+        mine, peers = beside(*(in_batches(retrieve, requests, calls) for retrieve in sides), rounds=6)
         rows.append((f"a retrieval among {CHUNKS:,} chunks, {label} (PyACTUp)", mine / calls, peers / calls))
     return rows
 
 
 def in_batches(function: Callable[[Any], object], arguments: list[Any], size: int) -> Prepare:
-    """Each job calls the function on the next ``size`` arguments, so that none is asked twice."""
+    """Each job calls the function on the next ``size`` arguments."""
     remaining = iter(arguments)
     return lambda: lambda: [function(argument) for argument in islice(remaining, size)]
 

@@ -3,7 +3,7 @@ about: >-
   Friedman et al. (1964), as the ACT-R tutorial gives them.
 study:
   kind: participants
-  participants: 2000
+  participants: 4000
   measures:
     heads:
       label: Share of guesses that are heads

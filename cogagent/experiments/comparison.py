@@ -12,6 +12,9 @@ from cogagent.experiments.measures import Levels, Measure, Tally, agreement, cel
 from cogagent.experiments.study import Estimate
 from cogagent.memory.chunk import Value
 
+HEADINGS = ("measure", "model", "low", "high", "human", "human_low", "human_high")
+"""The columns that ``tidy`` puts beside a measure's axes."""
+
 
 class Compared(NamedTuple):
     """One cell of one measure. Either side may have no value."""
@@ -39,10 +42,12 @@ def compare(
     for name, measure in measures.items():
         cells = measure.ordered(tallies[name].sums)
         with within(name):
+            if measure.where and not cells:
+                raise SettingError("no trial of the task has these values", ("where",))
             written = {} if people and not _fits(measure, cells) else _written(measure, cells)
         human = people.estimates(level, name, measure, cells) if people and measure.weight else written
         for cell in dict.fromkeys((*written, *cells)):
-            rows.append(Compared(name, cell, tallies[name].estimate(cell, measure.empty), human.get(cell)))
+            rows.append(Compared(name, cell, tallies[name].estimate(cell, measure), human.get(cell)))
     return rows
 
 
@@ -97,9 +102,12 @@ def fit_rows(
     rows: Sequence[Compared], measures: Mapping[str, Measure], group: Mapping[str, Value]
 ) -> list[dict[str, Any]]:
     """The cells that have human values, or all if none has."""
-    prefix = "".join(f"{name}={level} " for name, level in group.items())
+    prefixes = {
+        name: "".join(f"{column}={level} " for column, level in group.items() if column not in measure.axes)
+        for name, measure in measures.items()
+    }
     return [
-        {"measure": name, "cell": prefix + cell_name(measures[name], cell), **_side(model, "model", "")}
+        {"measure": name, "cell": prefixes[name] + cell_name(measures[name], cell), **_side(model, "model", "")}
         | {"human": human and round(human.mean, 6)}
         for name, cell, model, human in [row for row in rows if row.human] or rows
     ]

@@ -11,7 +11,7 @@ from pydantic import Field, FiniteFloat
 
 from cogagent.errors import SettingError
 from cogagent.experiments.cell import Cell
-from cogagent.experiments.comparison import Compared, compare, fit_rows, scores, tidy
+from cogagent.experiments.comparison import HEADINGS, Compared, compare, fit_rows, scores, tidy
 from cogagent.experiments.condition import Condition, Layout
 from cogagent.experiments.human import HumanData
 from cogagent.experiments.measures import Measure, Tally
@@ -30,7 +30,9 @@ def varied(condition: Condition, values: Mapping[str, Any]) -> Condition:
     policy = condition.plain["policy"]
 
     def path(name: str) -> str:
-        if name.split(".")[0] in Layout.model_fields:
+        if (section := name.split(".")[0]) in Layout.model_fields:
+            if section not in ("world", "policy", "memory"):
+                raise SettingError("only settings of the world, the policy and the memory can vary", (name,))
             return name
         if "." in name or "rules" not in policy:
             return f"policy.{name}"
@@ -53,6 +55,18 @@ def _check_values(condition: Condition, values: Mapping[str, Iterable[Any]], key
         for finding in findings:
             if key == "free" and finding.at[-1] == name.replace("_", "-"):
                 raise SettingError(str(finding), ("study", key, name))
+
+
+def _check_names(names: Iterable[str], study: Participants, key: str) -> None:
+    """A parameter shares its tables with the measures' axes, and with the mean of any that has no human values."""
+    taken = {*HEADINGS, *(axis.lower() for measure in study.measures.values() for axis in measure.axes)}
+    for name, measure in study.measures.items():
+        if measure.human is None and not (study.data and measure.weight):
+            taken.add(name.lower())
+    for name in names:
+        if name.lower() in taken:
+            message = f"the results have another '{name}'; give this one's whole path, such as policy.parameters.{name}"
+            raise SettingError(message, (key, name))
 
 
 def _residuals(rows: Sequence[Compared], measures: Mapping[str, Measure]) -> list[float]:
@@ -85,7 +99,12 @@ class Fit(Participants):
         evaluations: Annotated[int, Field(ge=2, le=MAX_POINTS)] | None = None,
     ) -> None:
         super().__init__(participants, measures, data)
-        self.free, self.each, self.sample, self.evaluations = free, each, sample, evaluations or 30 * len(free)
+        self.free, self.sample, self.evaluations = free, sample, evaluations or 30 * len(free)
+        axes = {axis.lower(): axis for measure in measures.values() for axis in measure.axes}
+        self.each = each and axes.get(each.lower(), each)
+        if each and each.lower() in (*HEADINGS, "seed", *free):
+            raise SettingError(f"the results have a column '{each}' of their own; rename it in data.columns", ("each",))
+        _check_names(free, self, "free")
         for name, (low, high) in free.items():
             if not low < high:
                 raise SettingError("bounds are [low, high], with low below high", ("free", name))
@@ -113,7 +132,7 @@ class Fit(Participants):
             tallies: Tallies = defaultdict(Tally)
             condition = varied(cell.condition, dict(zip(self.free, point, strict=True)))
             for line in simulate(condition, first_seed(cell.seed) + _SEARCH_SEEDS, self.sample):
-                self.tally(line, tallies)
+                self.tally(self.at_level(line, cell.part), tallies)
                 cell.record.steps += line["steps"]
             done += 1
             cell.progress(done / self.evaluations)
@@ -155,6 +174,7 @@ class Sweep(Participants):
         for name, values in grid.items():
             if any(isinstance(value, (list, dict)) for value in values) or len(set(values)) < len(values):
                 raise SettingError("expected a list of different numbers or words", ("grid", name))
+        _check_names(grid, self, "grid")
         self.grid, self.trials = grid, trials
 
     def check(self, condition: Condition) -> Iterable[SettingError]:

@@ -7,15 +7,16 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from cogagent.errors import InputError, SettingError, suggest
-from cogagent.experiments.measures import Levels, Measure, Symbols, Tally, cell_name
+from cogagent.experiments.measures import Levels, Measure, Symbols, Tally, alike, cell_name
 from cogagent.experiments.study import Estimate
 from cogagent.files.paths import InputPath
 from cogagent.files.table_file import Row, read_table
 from cogagent.memory.chunk import Value, is_number
-from cogagent.memory.slot_table import cell_value
+from cogagent.memory.slot_table import SUMMARY, cell_value, refuse_summaries
 
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "."})
-_LOGICAL = {"true": 1, "false": 0, "yes": 1, "no": 0}
+_SLOWEST = 100
+"""Response times that all average more seconds than this are taken to be in another unit."""
 _latest: dict[str, "People"] = {}
 
 
@@ -33,11 +34,6 @@ class HumanData(BaseModel):
     @classmethod
     def _bare_file(cls, written: Any) -> Any:
         return {"file": written} if isinstance(written, str) else written
-
-
-def alike(value: Value) -> Value:
-    """One spelling for what spreadsheets and R spell in several ways: letter case, and TRUE or yes for 1."""
-    return _LOGICAL.get(value.lower(), value.lower()) if isinstance(value, str) else value
 
 
 def read_people(data: HumanData, measures: Mapping[str, Measure], each: str | None) -> "People":
@@ -58,25 +54,23 @@ class People:
         compared = {name: measure for name, measure in measures.items() if measure.weight}
         needed = [*data.where, *data.columns, *data.scale, *filter(None, [each])]
         needed += [column for measure in compared.values() for column in measure.by]
-        rows = [row for row in read_table(data.file, set(map(self._theirs, needed))) if self._selected(row)]
+        rows = list(read_table(data.file, set(map(self._theirs, needed))))
+        refuse_summaries(rows)
+        rows = list(filter(self._selected, rows))
         if not rows:
             raise InputError(f"{data.file}: there are no rows{' that meet `where`' if data.where else ''}")
         self._header = list(rows[0].cells)
         spelt: dict[Value, Value] = {}
         people: dict[tuple[Value, Value], list[Row]] = defaultdict(list)
         for row in rows:
-            person = self._value(row, "participant") if self._has("participant") else None
+            person = self._person(row) if self._has("participant") else None
             level = spelt.setdefault(self._level(row, each), cell_value(row, self._theirs(each))) if each else None
             people[level, person].append(row)
         self.tallies: dict[Value, dict[str, Tally]] = {level: defaultdict(Tally) for level, _ in people}
         for name, measure in compared.items():
             for (level, _), own in people.items():
                 self.tallies[level][name].add(self._measured(name, measure, own))
-            if not any(count for own in self.tallies.values() for count, *_ in own[name].sums.values()):
-                wanted = "".join(
-                    f"; it needs {column} = {' or '.join(map(str, each))}" for column, each in measure.where.items()
-                )
-                raise InputError(f"{data.file}: no row gives a value for {name}{wanted}")
+            self._check_units(name, measure)
 
     def estimates(self, level: Value, name: str, measure: Measure, cells: Sequence[Levels]) -> dict[Levels, Estimate]:
         """People's values in the model's ``cells``. A cell that only the file has is a mistake."""
@@ -85,12 +79,47 @@ class People:
             if cell not in ours:
                 hint = suggest(cell_name(measure, cell), (cell_name(measure, each) for each in cells))
                 raise InputError(f"{self._data.file}: the task has no {name} cell '{cell_name(measure, cell)}'; {hint}")
-        found = {cell: tally.estimate(key, measure.empty) for key, cell in ours.items() if key in tally.sums}
+        found = {cell: tally.estimate(key, measure) for key, cell in ours.items() if key in tally.sums}
         return {cell: estimate for cell, estimate in found.items() if estimate}
 
+    def _check_units(self, name: str, measure: Measure) -> None:
+        """Refuse values that no model could give, since a fit to them would run to its bounds and mean nothing."""
+        data, (low, high) = self._data, measure.bounds
+        means = [total / count for own in self.tallies.values() for count, total, _ in own[name].sums.values() if count]
+        if not means:
+            wanted = "".join(
+                f"; it needs {column} = {' or '.join(map(str, each))}" for column, each in measure.where.items()
+            )
+            raise InputError(f"{data.file}: no row gives a value for {name}{wanted}")
+        column = name if self._has_means(name, measure) else measure.columns[0]
+        if beyond := [mean for mean in means if not low - 1e-9 <= mean <= high + 1e-9]:
+            raise InputError(
+                f"{data.file}: {name} is {beyond[0]:g} in one cell, but lies between {low:g} and {high:g} in the model;"
+                f" for percentages, set data.scale: {{{column}: 0.01}}"
+            )
+        if measure.mean == ["rt"] and column not in data.scale and min(means) > _SLOWEST * measure.scale > 0:
+            raise InputError(
+                f"{data.file}: {self._theirs(column)} looks like milliseconds, and the model's times are seconds;"
+                f" set data.scale: {{{column}: 0.001}}, or 1 if they are seconds"
+            )
+
+    def _has_means(self, name: str, measure: Measure) -> bool:
+        """Whether to read a column with the measure's own name, rather than trials."""
+        if name in measure.columns or not self._has(name):
+            return False
+        rivals = [column for column in measure.columns if column not in measure.axes]
+        if name in self._data.columns or not rivals or not all(map(self._has, rivals)):
+            return True
+        if self._data.columns.keys().isdisjoint(rivals):
+            raise SettingError(
+                f"{self._data.file} has both '{name}' and '{rivals[0]}', so either could hold this measure;"
+                f" name the one to read, as in data.columns: {{{rivals[0]}: {rivals[0]}}}",
+                ("study", "measures", name),
+            )
+        return False
+
     def _measured(self, name: str, measure: Measure, rows: list[Row]) -> dict[Levels, float | None]:
-        """From a column with the measure's own name if there is one, and otherwise from trials."""
-        if self._has(name) and name not in measure.columns:
+        if self._has_means(name, measure):
             where = {column: wanted for column, wanted in measure.where.items() if self._has(column)}
             measure = Measure(mean=[name], by=measure.axes, where=where)
         elif lacking := [
@@ -130,6 +159,14 @@ class People:
         if (text := row.cells[theirs].lower()) not in self._values:
             self._values[text] = alike(cell_value(row, theirs))
         return self._values[text]
+
+    def _person(self, row: Row) -> Value:
+        person, theirs = self._value(row, "participant"), self._theirs("participant")
+        if person is None:
+            raise row.error(f"{theirs} is missing, so the row is nobody's")
+        if isinstance(person, str) and SUMMARY.fullmatch(person):
+            raise row.error(f"{theirs} is '{row.cells[theirs]}', which looks like a summary: delete or rename it")
+        return person
 
     def _level(self, row: Row, column: str) -> Value:
         if (level := self._value(row, column)) is None:

@@ -1,8 +1,9 @@
 """What a study measures in trials, by cell, and how far that is from people."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import sqrt
+from math import inf, sqrt
 from statistics import StatisticsError, correlation, fmean
 from typing import Annotated, Any, Self
 
@@ -19,6 +20,25 @@ Levels = tuple[Value, ...]
 Trials = Mapping[str, Sequence[Value]]
 """One participant's trials, by column."""
 OTHER = "other"
+_LOGICAL = {"true": 1, "false": 0, "yes": 1, "no": 0}
+_VERDICT = re.compile(r"correct(_\d+)?")
+
+
+def alike(value: Value) -> Value:
+    """One spelling for what spreadsheets and R spell in several ways: letter case, and TRUE or yes for 1."""
+    return _LOGICAL.get(value.lower(), value.lower()) if isinstance(value, str) else value
+
+
+def _possible(column: str | None, values: list[Value], at: tuple[str, ...]) -> list[Value]:
+    """Values to look for in a column. Results that are numbers can equal no word, but yes and no are 1 and 0."""
+    if column and _VERDICT.fullmatch(column):
+        values = list(map(alike, values))
+        if strange := [value for value in values if value not in (0, 1, None, OTHER)]:
+            raise SettingError(f"{column} is 1 or 0, never '{strange[0]}'", at)
+    words = [value for value in values if isinstance(value, str) and value != OTHER]
+    if words and column in ("rt", "length"):
+        raise SettingError(f"{column} is a number, never '{words[0]}'; only equal values can be picked", at)
+    return values
 
 
 def _listed(written: Any) -> Any:
@@ -54,8 +74,18 @@ class Measure(BaseModel):
             raise SettingError("a measure needs either mean: COLUMN or share: COLUMN")
         if bool(self.among) != bool(self.share):
             raise SettingError("share goes with among, the value or values to count", ("among",))
+        if len(set(self.axes)) < len(self.axes):
+            raise SettingError("a column is named twice", ("by",))
+        self.among = _possible(self.share, self.among, ("among",))
+        self.where = {column: _possible(column, wanted, ("where", column)) for column, wanted in self.where.items()}
         list(_leaves(self.human, len(self.axes), ("human",)))
         return self
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The least and the most that a cell can be."""
+        proportion = self.share or all(map(_VERDICT.fullmatch, self.mean))
+        return (min(self.scale, 0), max(self.scale, 0)) if proportion else (-inf, inf)
 
     @property
     def columns(self) -> list[str]:
@@ -162,20 +192,17 @@ class Tally:
         own[1] += sums[1]
         own[2] += sums[2]
 
-    def mean(self, cell: Levels, empty: float | None = None) -> float | None:
-        count, total, _ = self.sums.get(cell, (0, 0, 0))
-        return total / count if count else empty
-
-    def estimate(self, cell: Levels, empty: float | None = None) -> Estimate | None:
+    def estimate(self, cell: Levels, measure: Measure) -> Estimate | None:
         from scipy.special import stdtrit
 
-        if (mean := self.mean(cell, empty)) is None:
+        count, total, squares = self.sums.get(cell, (0, 0, 0))
+        if (mean := total / count if count else measure.empty) is None:
             return None
-        count, _, squares = self.sums.get(cell, (0, 0, 0))
         if count < 2:
             return Estimate(mean, mean, mean)
         margin = float(stdtrit(count - 1, 0.975)) * sqrt(max(squares / count - mean * mean, 0) / (count - 1))
-        return Estimate(mean, mean - margin, mean + margin)
+        low, high = measure.bounds
+        return Estimate(mean, max(mean - margin, low), min(mean + margin, high))
 
 
 def agreement(pairs: Sequence[tuple[float, float]]) -> dict[str, float]:

@@ -1,8 +1,8 @@
 """Runs simulated participants through a lab task, and measures their trials."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import compress, groupby
 from operator import itemgetter
 from typing import Annotated, Any
 
@@ -11,11 +11,11 @@ from pydantic import Field
 
 from cogagent.errors import SettingError, suggest
 from cogagent.experiments.cell import Cell
-from cogagent.experiments.comparison import Compared, compare, fit_rows, scores, tidy, within
+from cogagent.experiments.comparison import HEADINGS, Compared, compare, fit_rows, scores, tidy, within
 from cogagent.experiments.condition import Condition
 from cogagent.experiments.episodes import check_policy, open_worlds
 from cogagent.experiments.human import HumanData, People, read_people
-from cogagent.experiments.measures import Measure, Tally
+from cogagent.experiments.measures import Measure, Tally, alike
 from cogagent.experiments.study import Conclusion, Estimate, Study, estimate
 from cogagent.experiments.tracing import Tracer
 from cogagent.loop import Loop, Observer
@@ -67,15 +67,8 @@ class Participants(Study):
         if self.data and not self.measures:
             raise SettingError("human data need measures to be compared on", ("study", "data"))
         for name, measure in self.measures.items():
-            for key, columns in (
-                ("share" if measure.share else "mean", measure.columns),
-                ("by", measure.by),
-                ("where", measure.where),
-            ):
-                for column in columns:
-                    if world.columns is not None and column not in world.columns:
-                        message = f"the task's trials have no column '{column}'; {suggest(column, world.columns)}"
-                        raise SettingError(message, ("study", "measures", name, key))
+            with within(name):
+                _check_columns(measure, world.columns)
         self.people()
         return policy_findings(condition, world)
 
@@ -103,7 +96,7 @@ class Participants(Study):
         tallies: Tallies = defaultdict(Tally)
         traced = cell.watch or (trials and cell.part == self.parts(cell.condition)[0])
         lines = simulate(condition, first_seed(cell.seed) + first, count, Tracer(cell) if traced else None)
-        for number, line in enumerate(lines):
+        for number, line in enumerate(self.at_level(line, cell.part) for line in lines):
             self.tally(line, tallies)
             cell.record.steps += line["steps"]
             cell.record.faults += "fault" in line
@@ -112,6 +105,15 @@ class Participants(Study):
             cell.progress(number / count)
         sums = {name: list(tally.sums.items()) for name, tally in tallies.items()}
         cell.write("tallies", {"group": group, "sums": sums})
+
+    def at_level(self, line: dict[str, Any], level: Value) -> dict[str, Any]:
+        """If ``each`` is a column of the task too, only the trials at a level compare with people's at that level."""
+        trials = line["trials"]
+        levels = next((own for name, own in trials.items() if self.each and name.lower() == self.each.lower()), None)
+        if levels is None:
+            return line
+        kept = [alike(value) == alike(level) for value in levels]
+        return {**line, "trials": {name: list(compress(own, kept)) for name, own in trials.items()}}
 
     def tally(self, line: Mapping[str, Any], tallies: Tallies) -> None:
         for name, measure in self.measures.items():
@@ -151,7 +153,9 @@ class Participants(Study):
         trials: list[dict[str, Any]] = []
         for line in (line for cell in cells for line in cell.read("episodes")):
             number = condition.seeds.index(line["seed"]) * self.participants + line["episode"] + 1
-            group = {f"human_{name}" if name == "participant" else name: level for name, level in line["group"].items()}
+            taken = {"participant", *map(str.lower, line["trials"])}
+            prefix = "human_" if self.each else "varied_"
+            group = {prefix * (name.lower() in taken) + name: level for name, level in line["group"].items()}
             names, labels = (*group, "participant", *line["trials"]), (*group.values(), number)
             trials += [dict(zip(names, labels + row)) for row in zip(*line["trials"].values())]  # noqa: B905
         events = []
@@ -160,6 +164,16 @@ class Participants(Study):
                 events += [f"Participant {episode + 1}", *own]
         files = {"trials.csv": trials, "trace.txt": "".join(f"{event}\n" for event in events)}
         return {name: content for name, content in files.items() if content}
+
+
+def _check_columns(measure: Measure, known: Collection[str] | None) -> None:
+    uses = {"share" if measure.share else "mean": measure.columns, "by": measure.by, "where": list(measure.where)}
+    for key, columns in uses.items():
+        for column in columns:
+            if known is not None and column not in known:
+                raise SettingError(f"the task's trials have no column '{column}'; {suggest(column, known)}", (key,))
+            if column in measure.axes and column.lower() in HEADINGS:
+                raise SettingError(f"measures.csv has a column '{column}' of its own; rename the task's", (key,))
 
 
 def policy_findings(condition: Condition, world: Experiment) -> list[SettingError]:

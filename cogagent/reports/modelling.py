@@ -21,18 +21,18 @@ MAX_PANELS, MAX_LINES, MAX_ROWS, TRACE_LINES = 12, 7, 200, 300
 
 def sections(result: Result) -> Iterator[Section]:
     conditions = result.conditions
+    several = len(conditions) > 1
     tables = {name: _read(result, name) for name in ("measures", "parameters", "sweep")}
     for condition, settings in conditions.items():
-        own = {
-            name: [row for row in rows if row.get("condition", condition) == condition] for name, rows in tables.items()
-        }
-        study, suffix = settings["study"], f"-{condition}" if len(conditions) > 1 else ""
+        own = {name: _of_condition(rows, condition) if several else rows for name, rows in tables.items()}
+        study, suffix = settings["study"], f"-{condition}" if several else ""
         groups = [name.lower() for name in study.get("grid") or filter(None, [study.get("each")])]
+        swept = "grid" in study
         blocks: list[str | Table | Plot | Listing] = []
         for name, written in (study.get("measures") or {}).items():
             rows, measure = [row for row in own["measures"] if row["measure"] == name], Measure(**written)
             if rows and (measure.axes or groups):
-                blocks.append(_measure_plot(name + suffix, measure.label or name, rows, measure, groups))
+                blocks.append(_measure_plot(name + suffix, measure.label or name, rows, measure, groups, swept))
         if own["parameters"]:
             caption = "The best parameters, and their fit on participants that the search never ran."
             blocks += [_table(own["parameters"], caption), *_at_bounds(own["parameters"], study["free"])]
@@ -44,6 +44,15 @@ def sections(result: Result) -> Iterator[Section]:
             yield Section(f"Model and people: {condition}" if suffix else "Model and people", blocks)
     if trials := _read(result, "trials", 10):
         yield Section("Trials", [_table(trials, "The first rows of trials.csv."), *_trace(result)])
+
+
+def _of_condition(rows: Rows, condition: str) -> Rows:
+    """A condition's rows as its study wrote them, with any ``condition`` column of the task's under that name."""
+    return [
+        {"condition" if name == "study_condition" else name: cell for name, cell in row.items() if name != "condition"}
+        for row in rows
+        if row["condition"] == condition
+    ]
 
 
 def _at_bounds(rows: Rows, free: Mapping[str, Sequence[float]]) -> Iterator[str]:
@@ -67,7 +76,7 @@ def _trace(result: Result) -> Iterator[Listing]:
 def _table(rows: Rows, caption: str) -> Table:
     def informative(column: str) -> bool:
         same = column.startswith("human_") and all(row[column] == row.get("human") for row in rows)
-        return column != "condition" and not same and any(row[column] for row in rows)
+        return not same and any(row[column] for row in rows)
 
     columns = list(filter(informative, rows[0]))
     more = f" Only the first {MAX_ROWS} rows are shown." if len(rows) > MAX_ROWS else ""
@@ -89,7 +98,7 @@ def _split(rows: Rows, columns: Sequence[str]) -> dict[str, Rows]:
     return dict(parts)
 
 
-def _measure_plot(name: str, label: str, rows: Rows, measure: Measure, groups: list[str]) -> Plot:
+def _measure_plot(name: str, label: str, rows: Rows, measure: Measure, groups: list[str], swept: bool) -> Plot:
     """The last axis runs along x, the one before it has a line for each level, and any others have panels."""
     *outer, along = [*groups, *(axis.lower() for axis in measure.axes)]
     lined = outer[-1:] if len(_split(rows, outer[-1:])) <= MAX_LINES and not measure.share else []
@@ -102,7 +111,8 @@ def _measure_plot(name: str, label: str, rows: Rows, measure: Measure, groups: l
     keys: dict[str, Line2D] = {}
     for plot, (title, own) in zip(plots, shown, strict=True):
         for number, (line, points) in enumerate(_split(own, lined).items()):
-            _draw(plot, sorted(points, key=lambda row: places[row[along]]), places, along, COLOURS[number])
+            theirs = "black" if swept and lined and lined[0] in groups else COLOURS[number]
+            _draw(plot, sorted(points, key=lambda row: places[row[along]]), places, along, COLOURS[number], theirs)
             keys |= {line: Line2D([], [], color=COLOURS[number], linewidth=5)} if line else {}
         plot.set(title=title, xlabel=along, ylabel=label if plot.get_subplotspec().is_first_col() else "")  # type: ignore[union-attr]
         if len(levels) <= 20 or not numeric:
@@ -119,7 +129,8 @@ def _measure_plot(name: str, label: str, rows: Rows, measure: Measure, groups: l
     return Plot(name, figure, f"{label}. Bands and bars are 95% intervals across participants.{more}")
 
 
-def _draw(plot: Axes, rows: Rows, places: Mapping[str, float], along: str, colour: str) -> None:
+def _draw(plot: Axes, rows: Rows, places: Mapping[str, float], along: str, colour: str, theirs: str) -> None:
+    """The model in one colour and people in ``theirs``, which differs when several lines share the same people."""
     x = [places[row[along]] for row in rows]
     model, low, high, human, human_low, human_high = (
         np.array([float(row[column] or nan) for row in rows])
@@ -128,8 +139,8 @@ def _draw(plot: Axes, rows: Rows, places: Mapping[str, float], along: str, colou
     plot.plot(x, model, color=colour, marker=".", linestyle="-")
     plot.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
     if not np.isnan(human).all():
-        plot.vlines(x, human_low, human_high, color=colour, linewidth=1)
-        plot.plot(x, human, color=colour, marker="o", markerfacecolor="white", markeredgecolor="black", linestyle=":")
+        plot.vlines(x, human_low, human_high, color=theirs, linewidth=1)
+        plot.plot(x, human, color=theirs, marker="o", markerfacecolor="white", markeredgecolor="black", linestyle=":")
 
 
 def _sweep_blocks(rows: Rows, names: list[str], suffix: str) -> Iterator[Table | Plot]:

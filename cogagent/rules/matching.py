@@ -15,6 +15,8 @@ EMPTY: Any = ()
 State = tuple[Any, ...]
 """All that rules can see: the contents of BUFFERS, then the flags."""
 STATES_KEPT = 50_000
+_Naming = tuple[int, str, tuple[str, Test], str]
+"""A slot that holds a variable: its buffer's place in the state, its name, the test, and the variable."""
 
 _GOAL, _RETRIEVAL, _IMAGINAL, _VISUAL = FULL.values()
 
@@ -40,8 +42,9 @@ class Pattern:
         self.rule, self.actions = rule, Actions(rule)
         queries = (*(Query(buffer, "full") for buffer in rule.conditions), *rule.queries)
         self._gates = [(*_gate(query), query) for query in queries]
-        self._constants, self._binders, self._others = [], [], []
-        self._repeats: list[tuple[int, str, tuple[str, Test], str]] = []
+        self._constants, self._others = [], []
+        self._binders: list[_Naming] = []
+        self._repeats: list[_Naming] = []
         for buffer, tests in rule.conditions.items():
             for test in tests:
                 where = BUFFERS.index(buffer), test.slot, (buffer, test)

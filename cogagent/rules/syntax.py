@@ -14,6 +14,7 @@ from cogagent.rules.parameters import Parameters, milliseconds
 from cogagent.rules.rule import BUFFERS, RECENT, REQUESTS, STATES, VERBS, Action, Query, Rule
 
 _WORDS = {"not": "!=", "above": ">", "below": "<", "at least": ">=", "at most": "<=", "exactly": "=="}
+_LISP_VARIABLE = re.compile(r"(?:(?:not|-)\s+)?=([^\W\d][\w-]*)")
 _PREFIX = re.compile(rf"(?:({'|'.join(_WORDS)})\s+|(<=|>=|!=|==|<|>|=)\s*)([^\s<>=].*)", re.DOTALL)
 _YES = {"true": True, "yes": True, "t": True, "false": False, "no": False, "nil": False, "none": False}
 _LISP = {"retrieval": "retrieve", "visual": "look", "manual": "press", "vocal": "say"}
@@ -159,7 +160,7 @@ class _RuleParser:
         return tuple(tests)
 
     def test(self, slot: str, written: Any) -> Test:
-        prefixed = _PREFIX.fullmatch(written) if isinstance(written, str) else None
+        prefixed = _PREFIX.fullmatch(_not_lisp(written)) if isinstance(written, str) else None
         if prefixed is None:
             return Test(slot, "=", self.used(parse(written)))
         comparison, term = prefixed[2] or _WORDS[prefixed[1]], self.used(parse(prefixed[3]))
@@ -178,8 +179,17 @@ class _RuleParser:
             self.queries.append(Query(module, "free"))
 
     def used(self, term: Term) -> Term:
+        if isinstance(term, str):
+            _not_lisp(term)
         self.uses += [(variable, self.path) for variable in variables(term)]
         return term
+
+
+def _not_lisp(text: str) -> str:
+    """Lisp ACT-R's way to write a variable would be taken for a word."""
+    if lisp := _LISP_VARIABLE.fullmatch(text):
+        raise InputError(f"a variable is written ${lisp[1]} here, not ={lisp[1]}")
+    return text
 
 
 def _listed(written: Any) -> list[Any]:

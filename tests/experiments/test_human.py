@@ -83,8 +83,32 @@ def test_shares_come_from_answers_or_from_a_table_of_shares(means):
         (CLEAN.replace("probe", "prob"), "line 1: the header has no column 'probe'"),
         (CLEAN.replace(",1\n", ",right\n").replace(",0\n", ",wrong\n"), "no row gives a value for time"),
         ("probe,rt\n", "no rows"),
+        (CLEAN + "Total,,15,4\n", "line 8: this row looks like a total"),
+        (CLEAN + "Mean,foil,2.5,1\n", "line 8: this row looks like a total"),
+        (CLEAN.replace("2,target", "1 Average,target,4,1\n2,target"), "line 6: this row looks like a total"),
+        ("participant,probe,time\na,foil,1\nMean,foil,1\na,target,2\n", "line 3: participant is 'Mean'"),
+        (CLEAN.replace("1,foil", ",foil"), "line 5: participant is missing"),
+        ("probe,rt\ntarget,650\nfoil,720\n", r"rt looks like milliseconds.*\{rt: 0.001\}"),
+        ("probe,time\ntarget,650\nfoil,720\n", r"time looks like milliseconds.*\{time: 0.001\}"),
+        ("probe,time,rt\ntarget,12.5,1\nfoil,15.1,2.5\n", "both 'time' and 'rt'"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_place_and_cause(means, text, message):
     with pytest.raises(InputError, match=message):
         means(text)
+
+
+@pytest.mark.parametrize("last", ["Total,7", "Average:,3.5", ",7"])
+def test_a_total_does_not_join_a_measure_of_all_rows(means, last):
+    with pytest.raises(InputError, match="line 4: this row looks like a total"):
+        means(f"item,rt\ncat,3\ndog,4\n{last}\n", Measure(mean="rt"), [()])
+
+
+def test_the_settings_that_the_refusals_ask_for_settle_them(means):
+    both = "probe,time,rt\ntarget,500,1\nfoil,600,2.5\n"
+    assert means(both, columns={"rt": "rt"}) == {("Target",): 1, ("foil",): 2.5}
+    assert means(both, columns={"time": "time"}, scale={"time": 1}) == {("Target",): 500, ("foil",): 600}
+    percent, accuracy = "probe,correct\ntarget,90\nfoil,75\n", Measure(mean="correct", by="probe")
+    with pytest.raises(InputError, match=r"is 90 in one cell.*\{correct: 0.01\}"):
+        means(percent, accuracy)
+    assert means(percent, accuracy, scale={"correct": 0.01}) == {("Target",): 0.9, ("foil",): 0.75}

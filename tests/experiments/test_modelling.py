@@ -204,6 +204,35 @@ def test_each_participant_can_have_their_own_fit(run, tmp_path):
     assert table(result, "fit.csv")[2]["cell"] == "participant=bo word=weak"
 
 
+@pytest.mark.parametrize(("by", "cell"), [([], "Word=weak all"), ("word", "word=weak")])
+def test_a_fit_to_each_level_of_a_tasks_column_measures_the_model_at_that_level(run, tmp_path, by, cell):
+    (tmp_path / "people.csv").write_text(f"word,rt\nweak,{true_time(0, 0.4)}\nstrong,{true_time(1, 1.1)}\n")
+    study = {"kind": "fit", "free": {"lf": [0.1, 2]}, "sample": 1, "participants": 1, "each": "Word"}
+    study |= {"data": str(tmp_path / "people.csv"), "measures": {"time": {"mean": "rt", "by": by}}}
+    result = run({**RECALL, "study": study})
+    assert column(result, "lf", "parameters.csv") == pytest.approx([0.4, 1.1], abs=0.005)
+    assert table(result, "fit.csv")[0]["cell"] == cell
+    assert [trial["word"] for trial in table(result, "trials.csv")] == ["weak", "strong"]
+
+
+def test_a_tasks_own_column_may_be_named_condition(run):
+    measures = {"time": {"mean": "rt", "by": "condition", "where": {"correct": "yes"}}}
+    config = {**RECALL, "study": {"kind": "participants", "participants": 1, "measures": measures}}
+    overrides = {"world.factors.condition": ["easy", "hard"]}
+    alone = run(config, overrides)
+    assert column(alone, "model") == pytest.approx([(true_time(0, 1) + true_time(1, 1)) / 2] * 2, abs=0.001)
+    assert "hard" in (alone.folder / "figures/time.svg").read_text()
+    both = run({**config, "conditions": {"young": {}, "old": {"policy": {"parameters": {"lf": 2}}}}}, overrides)
+    pairs = [(row["condition"], row["study_condition"]) for row in table(both, "measures.csv")]
+    assert pairs == [("young", "easy"), ("young", "hard"), ("old", "easy"), ("old", "hard")]
+    assert "hard" in (both.folder / "figures/time-old.svg").read_text()
+
+
+def test_a_proportions_interval_stays_between_0_and_1(run):
+    rows = table(run("actr-paired", {"study.participants": 3}), "fit.csv")[8:]
+    assert max(float(row["high"]) for row in rows if float(row["model"]) < 1) == 1
+
+
 def test_a_runs_own_trials_fit_it_exactly_as_human_data(run):
     first = run("actr-paired", {"study.participants": 20})
     again = run("actr-paired", {"study.participants": 20, "study.data": str(first.folder / "trials.csv")})
@@ -218,6 +247,14 @@ def test_a_sweep_runs_every_point_and_reports_the_best(run):
     assert column(result, "model", "measures.csv") == pytest.approx(expected, abs=0.001)
     assert len(table(result, "sweep.csv")) == 6
     assert (metrics(result)["lf"], metrics(result)["policy.parameters.press-time"]) == (0.7, 0.3)
+
+
+def test_the_threshold_rt_is_never_mixed_up_with_the_response_time_rt(run):
+    study = {"kind": "sweep", "grid": {"rt": [-9, -8]}, "participants": 1, "trials": True}
+    trials = table(run({**RECALL, "study": study | {"measures": {"time": TIME}}}), "trials.csv")
+    assert [(trial["varied_rt"], trial["rt"]) for trial in trials[::2]] == [("-9", "1.445"), ("-8", "1.445")]
+    with pytest.raises(InputError, match=r"such as policy\.parameters\.rt"):
+        run({**RECALL, "study": study | {"measures": {"rt": {"mean": "rt"}}}})
 
 
 def test_workers_change_no_result_and_seeds_give_intervals(run):
@@ -243,6 +280,13 @@ def test_workers_change_no_result_and_seeds_give_intervals(run):
         ({"study.measures.time.human": [1, 2, 3]}, "3 entries, but word has 2"),
         ({"study.measures.time.human.waek": 1}, "did you mean 'word=weak'"),
         ({"study.measures.time.human": None}, "nothing to fit to"),
+        ({"study.free": {"seed": [0, 9]}}, "only settings of the world, the policy"),
+        ({"study.measures.time.where": {"word": "waek"}}, "no trial of the task has these values"),
+        ({"study.measures.time.where": {"rt": "below 2"}}, "rt is a number, never 'below 2'"),
+        ({"study.measures.time.where": {"correct": "right"}}, "correct is 1 or 0"),
+        ({"world.factors.model": ["a"], "study.measures.time.by": "model"}, "has a column 'model' of its own"),
+        ({"policy.rules.recall.then.retrieve.word": "=word"}, r"rule 'recall': a variable is written \$word"),
+        ({"policy.rules.answer.then.press": "=word"}, r"rule 'answer': a variable is written \$word"),
         ({"budget.steps": 5}, "has no budget"),
     ],
 )

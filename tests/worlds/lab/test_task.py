@@ -158,3 +158,37 @@ def test_each_strategy_solves_the_sticks_problems_that_it_solves_in_lisp(data):
         assert line["trials"]["overshoot"] == [int(strategy == "over")] * 15
         straight = [moves <= 4 for moves in line["trials"]["moves"]]
         assert straight == [problem[strategy]["solves"] for problem in problems]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "word,gap,answer\ncat,1,k\ndog,2,d\nTotal,3,\n",
+        "word,gap\ncat,1\ndog,2\nTOTAL,3\n",
+        "word;gap\ncat;1\ndog;2\nMean;1,5\nSD;0,7\n",
+        "item,word\n1,cat\n2,dog\nGrand Total,2\n",
+        "word,gap\ncat,1\ndog,2\n,3\n",
+        "word,gap,answer\ncat,1,k\ndog,2,d\nChecked in May,,\n",
+        "\n\nword,gap\n,(s)\ncat,1\ndog,2\n",
+    ],
+)
+def test_a_row_of_totals_notes_or_units_is_not_a_trial(task, tmp_path, rows):
+    (tmp_path / "trials.csv").write_text(rows)
+    with pytest.raises(InputError, match=r"trials\.csv, line 4: this row looks like a total"):
+        task("trials: trials.csv")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "word\ncat\ndog\ntotal\n",
+        "word,length_\ncat,3\nmean,4\nhorse,5\n",
+        "word,gap\ncat,1\ndog,1\nmean,1\n",
+        "word,gap\ncat,1\ndog,2\n,2\n",
+    ],
+)
+def test_a_stimulus_may_be_the_word_total_or_nothing(task, tmp_path, rows):
+    (tmp_path / "trials.csv").write_text(rows)
+    world = task("trials: trials.csv\nscreens: [{duration: 1}]")
+    session(world)
+    assert [trial["word"] or "" for trial in world.trials] == [row.split(",")[0] for row in rows.split()[1:]]
