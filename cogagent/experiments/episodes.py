@@ -10,21 +10,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from cogagent.errors import SettingError
 from cogagent.experiments.cell import MEMORY_FILE, Cell
 from cogagent.experiments.condition import Condition
+from cogagent.experiments.keeping import Keeper
 from cogagent.experiments.study import Study
 from cogagent.experiments.tracing import Tracer
-from cogagent.files.atomic import lock_of, writing
 from cogagent.loop import IsolatedWorld, Loop, Policy
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.warm import warm_up
 from cogagent.worlds import Metric, World
 
 PHASES = ("train", "test")
-KEEP_SECONDS = 5.0
 _PHASE_SEEDS = 2**30
 """Each phase draws its first world seed from a range of its own, so that a test never repeats a training episode."""
 
@@ -79,7 +77,7 @@ class Session(Tracer):
     def __init__(self, cell: Cell) -> None:
         super().__init__(cell)
         saved = cell.restored
-        self._keeping = _claim(cell.condition.memory.keep)
+        self._keeper = _keeper_of(cell.condition.memory.keep)
         if saved and not cell.condition.memory.keep:
             self.memory = AssociativeMemory.from_entries(_under(saved, "memory/"), cell.folder)
         else:
@@ -90,7 +88,7 @@ class Session(Tracer):
         if saved:
             self.policy.restore(_under(saved, "policy/"))
             self.rng.bit_generator.state = saved["rng"]
-        self._checkpointed = self._kept = time.monotonic()
+        self._checkpointed = time.monotonic()
 
     def play(self, phase: str) -> None:
         """Play a phase, or what the checkpoint leaves of it."""
@@ -118,23 +116,19 @@ class Session(Tracer):
         phases = _phases(condition)
         share = max(loop.steps / loop.max_steps, (loop.started - 0.5) / loop.max_episodes)
         self.cell.progress((phases.index(self.phase) + share) / len(phases))
-        if condition.memory.keep and now >= self._kept + KEEP_SECONDS:
-            self._keep()
+        if self._keeper:
+            self._keeper.save_if_due(self.memory)
         if now >= self._checkpointed + condition.loop.checkpoint_seconds and loop.resumable:
             self._checkpoint(loop)
 
     def save_memory(self) -> None:
         """Store the memory in the cell's folder, if it holds anything."""
         if self.memory.relations:
-            self._keep()
+            if self._keeper:
+                self._keeper.save(self.memory)
             self.memory.save(self.cell.folder / MEMORY_FILE)
-        if self._keeping:
-            self._keeping.release()
-
-    def _keep(self) -> None:
-        if self._keeping and (path := self.cell.condition.memory.keep):
-            self.memory.save(path)
-        self._kept = time.monotonic()
+        if self._keeper:
+            self._keeper.release()
 
     def _checkpoint(self, loop: Loop) -> None:
         if (policy := self.policy.state()) is not None:
@@ -145,21 +139,11 @@ class Session(Tracer):
         self._checkpointed = time.monotonic()
 
 
-def _claim(path: Path | None) -> FileLock | None:
-    """The lock of a memory file, unless another run is keeping it. Two writers would lose each other's learning."""
-    if path is None:
-        return None
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lock = lock_of(path)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            print(
-                f"warning: another run is keeping {path}, so this one's memory stays in its own folder", file=sys.stderr
-            )
-            return None
-    return lock
+def _keeper_of(path: Path | None) -> Keeper | None:
+    keeper = Keeper.claim(path) if path else None
+    if path and not keeper:
+        print(f"warning: another run is keeping {path}, so this one's memory stays in its own folder", file=sys.stderr)
+    return keeper
 
 
 def check_policy(policy: Policy, world: World) -> list[SettingError]:

@@ -2,10 +2,10 @@
 
 import sys
 import threading
-import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -16,8 +16,9 @@ from platformdirs import user_data_path
 from cogagent.errors import CogagentError, InputError, SettingError
 from cogagent.experiments.cell import MEMORY_FILE, Cell
 from cogagent.experiments.condition import Condition
-from cogagent.experiments.episodes import KEEP_SECONDS, Episodes
-from cogagent.files.atomic import writing
+from cogagent.experiments.episodes import Episodes
+from cogagent.experiments.keeping import Keeper
+from cogagent.experiments.study import Conclusion
 from cogagent.loop import Loop, Observer
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.warm import warm_up
@@ -33,7 +34,7 @@ def default_memory() -> Path:
 
 
 class Play(Episodes):
-    """Episodes whose memory is always saved as they go.
+    """The list of tasks, once unless ``budget.train`` says more, with a memory that is saved as it goes.
 
     A lone run with no ``memory.keep`` or ``memory.load`` keeps it in the user's data folder, for the next one.
     """
@@ -45,19 +46,49 @@ class Play(Episodes):
         return super().check(condition)
 
     def run(self, cell: Cell) -> Mapping[str, float]:
-        condition = cell.condition
+        condition, several = cell.condition, len(cell.condition.seeds) > 1
+        changes: dict[str, Any] = {"world.quiet": True} if several else {}
+        if condition.budget.train is None:
+            changes["budget.train"] = 1  # or budget.steps would have the tasks done over and over
         if not condition.memory.keep:
-            lone = len(condition.seeds) == 1 and condition.name == "default" and not condition.memory.load
-            keep = default_memory() if lone else cell.folder / MEMORY_FILE
-            cell.condition = condition.vary({"memory.keep": str(keep)})
+            lone = not several and condition.name == "default" and not condition.memory.load
+            changes["memory.keep"] = str(default_memory() if lone else cell.folder / MEMORY_FILE)
             if lone:
-                print(f"The player's memory is kept in {keep}", file=sys.stderr)
+                print(f"The player's memory is kept in {default_memory()}", file=sys.stderr)
+        cell.condition = condition.vary(changes)
         metrics = super().run(cell)
-        for line in cell.read("episodes"):
-            for result in line.get("tasks", ()):
-                if not result["done"] or len(condition.seeds) == 1:
-                    print(TaskResult(**result), file=sys.stderr)
+        for failure in _failures(cell) if several else ():
+            print(f"seed {cell.seed}: {failure}", file=sys.stderr)
         return metrics
+
+    def conclude(self, condition: Condition, cells: Sequence[Cell]) -> Conclusion:
+        """On the user's server a task is work to be done, and so the run fails with it. Elsewhere it is a trial."""
+        conclusion = super().conclude(condition, cells)
+        failures = [failure for cell in cells for failure in _failures(cell)]
+        if failures and condition.world.settings.get("host"):
+            conclusion.failure = failures[-1] + (f" (and {len(failures) - 1} more failed)" if failures[1:] else "")
+        return conclusion
+
+
+def _failures(cell: Cell) -> list[str]:
+    """The tasks that failed, and any other fault. One that a player stopped in chat has not failed."""
+    found: list[str] = []
+    for line in cell.read("episodes"):
+        results = [TaskResult(**result) for result in line.get("tasks", ())]
+        failed = [result for result in results if not result and result.reason != "cancelled"]
+        found += map(str, failed)
+        if "fault" in line and all(result.message != line["fault"] for result in failed):
+            found.append(line["fault"])
+    return found
+
+
+def _keeper_near(path: Path) -> Keeper:
+    """The keeper of a file or, while other players have that, of NAME-2, NAME-3 and so on."""
+    if keeper := Keeper.claim(path):
+        return keeper
+    keeper = next(filter(None, (Keeper.claim(path.with_stem(f"{path.stem}-{number}")) for number in count(2))))
+    print(f"warning: another player is keeping {path}, so this one keeps {keeper.path}", file=sys.stderr)
+    return keeper
 
 
 class Job:
@@ -94,25 +125,33 @@ class MinecraftAgent(Observer):
     ) -> None:
         if "tasks" in settings:
             raise InputError("give tasks one at a time, to do() or start()")
-        self.world = PlayWorld.of(settings)
+        self.world = PlayWorld.of({"quiet": True, **settings})
         self.seed = seed
-        self.path: Path | None = None
-        if not isinstance(memory, AssociativeMemory):
-            self.path = Path(memory).expanduser() if memory is not None else default_memory()
-            memory = AssociativeMemory.load(self.path) if self.path.exists() else AssociativeMemory()
-        self.memory = memory
-        self.policy = Forager(memory, np.random.default_rng(seed))
         self.last_episode: dict[str, Any] = {}
         """The last task's line, as in a run's episodes.jsonl: its actions, path and positions."""
         self._job: Job | None = None
+        self._keeper: Keeper | None = None
         self._closed = False
-        warm_up()
-        self._save()  # a file that cannot be written is found before anything is learned
         try:
+            self.memory = memory if isinstance(memory, AssociativeMemory) else self._recall(memory)
+            self.policy = Forager(self.memory, np.random.default_rng(seed))
+            warm_up()
+            self._save()  # a file that cannot be written is found before anything is learned
             self.world.session.join(seed)
         except BaseException:
-            self.world.close()
+            self.close()
             raise
+
+    def _recall(self, file: str | PathLike[str] | None) -> AssociativeMemory:
+        path = default_memory() if file is None else Path(file).expanduser()
+        self._keeper = _keeper_near(path)
+        source = next((known for known in (self._keeper.path, path) if known.exists()), None)
+        return AssociativeMemory.load(source) if source else AssociativeMemory()
+
+    @property
+    def path(self) -> Path | None:
+        """Where the memory is saved."""
+        return self._keeper.path if self._keeper else None
 
     def start(self, task: Task | str | dict[str, Any]) -> Job:
         """Begin a task in the background."""
@@ -121,7 +160,7 @@ class MinecraftAgent(Observer):
             raise CogagentError("the agent has been closed")
         if self._busy:
             raise CogagentError(f"the agent is busy with '{self.world.tasks[0]}': wait for its result, or cancel it")
-        self.world.tasks, self.world.cancelled = [task], threading.Event()
+        self.world.tasks, self.world.cancelled, self.world.kick = [task], threading.Event(), None
         self._job = Job(self.world)
         threading.Thread(target=self._work, args=(task, self._job._future), daemon=True).start()
         return self._job
@@ -158,6 +197,8 @@ class MinecraftAgent(Observer):
                     self._job.cancel()
         finally:
             self.world.close()
+            if self._keeper:
+                self._keeper.release()
 
     def __enter__(self) -> Self:
         return self
@@ -185,12 +226,9 @@ class MinecraftAgent(Observer):
             self._save()
 
     def tick(self, loop: Loop) -> None:
-        if time.monotonic() >= self._saved + KEEP_SECONDS:
-            self._save()
+        if self._keeper:
+            self._keeper.save_if_due(self.memory)
 
     def _save(self) -> None:
-        if self.path is not None:
-            with writing(self.path):
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.memory.save(self.path)
-        self._saved = time.monotonic()
+        if self._keeper:
+            self._keeper.save(self.memory)

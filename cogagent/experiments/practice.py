@@ -1,4 +1,4 @@
-"""The study behind ``minecraft-live``: practise, unless a memory is given, and then play."""
+"""The study behind the live mazes: practise, unless a memory is given, and then play."""
 
 from collections.abc import Mapping
 

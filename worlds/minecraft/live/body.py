@@ -5,7 +5,7 @@ import sys
 import time
 from base64 import b64decode
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -55,8 +55,10 @@ class BlockFacts(NamedTuple):
 class Survey(NamedTuple):
     """What is around the player, apart from blocks."""
 
-    changed: frozenset[tuple[int, ...]] = frozenset()
-    """The sections (x, y, z) and whole columns (x, z) that changed since the last survey, in units of 16 blocks."""
+    columns: Collection[tuple[int, ...]] = frozenset()
+    """The columns of chunks (x, z) that were loaded or unloaded since the last survey."""
+    blocks: Mapping[Vector, int] = {}
+    """The id of each block that changed since then."""
     items: Sequence[Sequence[float]] = ()
     players: Mapping[str, Sequence[float]] = {}
 
@@ -64,17 +66,23 @@ class Survey(NamedTuple):
 class LiveBody(Body):
     """Joins a server. It changes no block that ``allow`` does not cover. One that ``swims`` stays at the surface.
 
-    ``time`` adds up how long the actions took. Any call may raise ``LiveError``.
+    ``time`` adds up how long the actions took. With ``heeds``, names in lower case, it hears only those players, so
+    that others cannot crowd their lines out. Any call may raise ``LiveError``.
     """
 
-    def __init__(self, packages: Path, login: Login, allow: Allow, swims: bool = False) -> None:
-        self.allow, self.swims = allow, swims
+    def __init__(
+        self, packages: Path, login: Login, allow: Allow, swims: bool = False, heeds: Collection[str] | None = None
+    ) -> None:
+        self.allow, self.swims, self.heeds = allow, swims, heeds
         self.time = 0.0
+        self.waited = 0.0
+        """Seconds spent on digs beyond their own time: to land first, and for the server to confirm them."""
         self.dug_quickly = False
         """Whether the last dig's measured time was well below a bare hand's."""
         self.chat: deque[tuple[str, str]] = deque(maxlen=100)
         """Who said what, oldest first."""
-        self._around = Survey()
+        self._columns: set[tuple[int, ...]] = set()
+        self._blocks: dict[Vector, int] = {}
         self.process = NodeProcess(Path("bot.js"), packages, "the mineflayer bridge", self._hear)
         try:
             joined = self._join(login)
@@ -83,7 +91,7 @@ class LiveBody(Body):
             raise
         self.version: str = joined["version"]
         self.username: str = joined["username"]
-        self.facts = {block["name"]: BlockFacts(**block) for block in joined["blocks"]}
+        self.facts = {block["name"]: BlockFacts(**block) for block in joined["facts"]}
         self._as_air = {name: "air" for name, facts in self.facts.items() if facts.height < THIN and is_solid(name)}
         self._update(joined)
 
@@ -99,7 +107,7 @@ class LiveBody(Body):
             raise LiveError(kind, f"could not join {login}: {error}. {_JOIN_HINTS.get(kind, '')}".strip()) from None
 
     def _hear(self, event: Mapping[str, Any]) -> None:
-        if event["event"] == "chat":
+        if event["event"] == "chat" and (self.heeds is None or event["sender"].lower() in self.heeds):
             self.chat.append((event["sender"], printable(event["text"])))
         elif event["event"] == "sign_in":
             self.process.grace = event["seconds"]
@@ -111,9 +119,9 @@ class LiveBody(Body):
         # Each reply brings the surroundings, so that a step takes one exchange. They serve for half a tick.
         self._near: dict[Vector, str] = dict(zip(_NEARBY, state["near"] or (), strict=False))
         self._fresh_until = time.monotonic() + TICK / 2
-        self._around = Survey(
-            self._around.changed | set(map(tuple, state["changed"])), state["items"], state["players"]
-        )
+        self._columns.update(map(tuple, state["columns"]))
+        self._blocks.update(((x, y, z), block) for x, y, z, block in state["blocks"])
+        self._around = Survey(self._columns, self._blocks, state["items"], state["players"])
         self.exact: list[float] = state["exact"]
         self.health = float(state["health"])
         self.touched_lava = state["lava"]
@@ -128,6 +136,7 @@ class LiveBody(Body):
         reply = self.process.call(op, within, **request)
         self._update(reply)
         self.time += reply["seconds"]
+        self.waited += reply["lasted"] - reply["seconds"]
         if "by_hand" in reply:
             self.dug_quickly = reply["seconds"] < QUICK * reply["by_hand"]
         return bool(reply["done"])
@@ -160,13 +169,14 @@ class LiveBody(Body):
     def section(self, at: Vector) -> NDArray[np.uint16] | None:
         """The block ids of a cube of side 16, indexed by x, y and z, or None if it is not loaded."""
         ids = self.process.call("section", at=at)
-        return None if ids is None else np.frombuffer(b64decode(ids), np.uint16).reshape(16, 16, 16)
+        return None if ids is None else np.frombuffer(bytearray(b64decode(ids)), np.uint16).reshape(16, 16, 16)
 
     def survey(self) -> Survey:
         """Look around, and bring the body's own state up to date."""
         if time.monotonic() >= self._fresh_until:
             self.wait(0)
-        around, self._around = self._around, self._around._replace(changed=frozenset())
+        self._columns, self._blocks = set(), {}
+        around, self._around = self._around, self._around._replace(columns=self._columns, blocks=self._blocks)
         return around
 
     def move(self, dx: int, dz: int) -> bool:

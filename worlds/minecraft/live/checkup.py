@@ -12,7 +12,7 @@ from cogagent.worlds.minecraft.live.pilot import Pilot, Steps
 from cogagent.worlds.minecraft.live.route import Goal
 from cogagent.worlds.minecraft.live.session import Session
 from cogagent.worlds.minecraft.live.tasks import TaskFailed
-from cogagent.worlds.minecraft.live.terrain import GROUND, Terrain
+from cogagent.worlds.minecraft.live.terrain import GROUND, SHUNNED, Terrain
 
 CHECK_SECONDS = 60.0
 NEARBY = 400
@@ -50,6 +50,9 @@ def _as_advised(steps: Steps) -> None:
 
 def _jump(pilot: Pilot) -> tuple[bool | None, str]:
     body = pilot.body
+    x, y, z = body.position
+    if pilot.terrain.at((x, y - 1, z)) == SHUNNED:
+        return None, "the player stands on something that a jump might harm, such as farmland"
     teleports = body.teleports
     rose = body.hop()
     body.wait(CORRECTION_SECONDS)

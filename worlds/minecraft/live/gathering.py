@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cogagent.errors import suggest
 from cogagent.skills.blocks import is_solid
@@ -13,11 +14,13 @@ from cogagent.skills.body import Vector
 from cogagent.worlds.minecraft.live.body import NEIGHBOURS, LiveBody, cell_of
 from cogagent.worlds.minecraft.live.pilot import Errand, Pilot, Steps
 from cogagent.worlds.minecraft.live.route import Goal
-from cogagent.worlds.minecraft.live.tasks import TaskFailed
+from cogagent.worlds.minecraft.live.tasks import TaskFailed, means
 from cogagent.worlds.minecraft.live.terrain import GROUND, Terrain
 
-SEARCH_SECTIONS = (1, 2, 4)
-"""Blocks to gather are looked for ever further away, in sections of 16 blocks."""
+SEARCH_RADII = (4, 16, 32, 64)
+"""Blocks to gather are looked for ever further away."""
+BURIED = 8
+"""The blocks of walking that are worth not having to dig down to one."""
 MOST_MISSES = 6
 """Blocks in a row that may be out of reach, protected, or give nothing."""
 PICK_UP_SECONDS = 3.0
@@ -26,14 +29,17 @@ PICK_UP_SECONDS = 3.0
 def _sources(body: LiveBody, name: str) -> tuple[list[str], Collection[str]]:
     """The blocks to break for ``name``, and the items that count as it."""
     facts = body.facts
+    named = [block for block in facts.values() if means(name, block.name)]
     natural = [block for block in facts.values() if block.name in GROUND or block.name.endswith("_ore")]
-    sources = [block.name for block in natural if list(block.drops) == [name] and block.name != name]
-    if name not in facts and not sources:
+    others = [
+        block for block in natural if len(block.drops) == 1 and means(name, block.drops[0]) and block not in named
+    ]
+    if not named and not others:
         raise TaskFailed("unknown_block", f"Minecraft {body.version} has no block '{name}'; {suggest(name, facts)}")
-    if name in facts and not (facts[name].breakable and facts[name].drops):
+    if not all(block.breakable and block.drops for block in named):
         raise TaskFailed("no_drop", f"{name} cannot be gathered: it drops nothing")
-    items = facts[name].drops if name in facts else [name]
-    if not (sources := [block for block in [name, *sources] if block in facts and body.allow.digs(block)]):
+    items = sorted({item for block in named or others for item in block.drops})
+    if not (sources := [block.name for block in named + others if body.allow.digs(block.name)]):
         raise TaskFailed("not_allowed", f"breaking {name} is not allowed on this server; set world.allow.dig")
     return sources, items
 
@@ -79,22 +85,27 @@ def _harvestable(body: LiveBody, sources: list[str], progress: str) -> list[str]
 
 def nearest(pilot: Pilot, blocks: list[str], tried: Collection[Vector]) -> Vector | None:
     """The handiest of these blocks that is safe to break: near, not far down, and if possible open to the air."""
-    terrain, here = pilot.terrain, pilot.body.position
-    for sections in SEARCH_SECTIONS:
-        places = terrain.find(blocks, here, sections)
-        offsets = places - here
-        effort = np.abs(offsets[:, 0]) + np.abs(offsets[:, 2]) + np.where(offsets[:, 1] < 0, -3, 1) * offsets[:, 1]
-        best, least = None, math.inf
-        for index in np.argsort(effort, kind="stable"):
-            if effort[index] >= least:
-                break
-            x, y, z = places[index].tolist()
-            cost = effort[index] + 8 * _buried(terrain, (x, y, z))
-            if cost < least and (x, y, z) not in tried and not terrain.holds_back((x, y, z)):
-                best, least = (x, y, z), cost
-        if best:
+    for radius in SEARCH_RADII:
+        # A look close by is cheap, and settles it only if nothing further away could be handier.
+        least = radius + 1 if radius == SEARCH_RADII[0] else math.inf
+        places = pilot.terrain.find(blocks, pilot.body.position, radius)
+        if best := _handiest(pilot, places, tried, least):
             return best
     return None
+
+
+def _handiest(pilot: Pilot, places: NDArray[np.int64], tried: Collection[Vector], least: float) -> Vector | None:
+    terrain, best = pilot.terrain, None
+    offsets = places - pilot.body.position
+    efforts = np.abs(offsets[:, 0]) + np.abs(offsets[:, 2]) + np.where(offsets[:, 1] < 0, -3, 1) * offsets[:, 1]
+    for index in np.argsort(efforts.astype(np.int16), kind="stable"):  # which sorts short numbers in linear time
+        if (effort := int(efforts[index])) >= least:
+            break
+        x, y, z = places[index].tolist()
+        cost = effort + BURIED * _buried(terrain, (x, y, z))
+        if cost < least and (x, y, z) not in tried and not terrain.holds_back((x, y, z)):
+            best, least = (x, y, z), cost
+    return best
 
 
 def _buried(terrain: Terrain, place: Vector) -> bool:

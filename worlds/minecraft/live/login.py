@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from cogagent.worlds.minecraft.live.tasks import BlockName
+from cogagent.worlds.minecraft.live.tasks import BlockName, means
 
 
 def _quoted(version: object) -> object:
@@ -43,7 +43,7 @@ class Allow(BaseModel):
 
     def digs(self, block: str) -> bool:
         """Whether a block may be broken."""
-        return self.dig if isinstance(self.dig, bool) else block in self.dig
+        return self.dig if isinstance(self.dig, bool) else any(means(word, block) for word in self.dig)
 
 
 EVERYTHING = Allow(dig=True, place=True)

@@ -1,5 +1,6 @@
 """Free play: tasks on the user's server, or on the embedded server's natural terrain."""
 
+import sys
 import threading
 import time
 from collections.abc import Generator, Mapping, Sequence
@@ -48,7 +49,7 @@ class PlayWorld(World):
     """An episode is the list of ``tasks``, and then ``listen`` seconds of orders in chat from the players in ``obey``.
 
     With no ``host`` it starts a server, where the player carries ``items`` and may change anything. On another
-    server the player changes nothing beyond ``allow``.
+    server the player changes nothing beyond ``allow``. Each task's result is printed as it comes, unless ``quiet``.
     """
 
     metrics = {  # noqa: RUF012
@@ -74,6 +75,7 @@ class PlayWorld(World):
         items: Items | None = None,
         mineflayer: Mineflayer | None = None,
         view: ViewSetting = False,
+        quiet: bool = False,
     ) -> None:
         if host is None and (port is not None or auth != "offline"):
             raise SettingError("this is for your own server: set host too", at=("port" if port else "auth",))
@@ -83,14 +85,18 @@ class PlayWorld(World):
             raise SettingError("name the players to listen to in obey", at=("listen",))
         login = Login(host=host or HOST, port=port or 25565, version=version, username=username, auth=auth)
         allow = allow or (Allow() if host else EVERYTHING)
-        self.session = Session(login, host is None, allow, KIT if items is None else items, mineflayer, View(view))
-        self.shows = self.session.view.wanted
-        self.tasks, self.listen = list(tasks), listen
         self.orders = Orders(obey)
+        items = KIT if items is None else items
+        self.session = Session(login, host is None, allow, items, mineflayer, View(view), self.orders.players)
+        self.shows = self.session.view.wanted
+        self.tasks, self.listen, self.quiet = list(tasks), listen, quiet
         self.episodes = 1
         self.cancelled = threading.Event()
         self.results: list[TaskResult] = []
         self.task: Task | None = None
+        self.kick: LiveError | None = None
+        """Once set, it ends any further episode, so that the player does not come back unasked."""
+        self._task_began: float | None = None
         self._pilot: Pilot | None = None
         self._goal: list[int | None] | None = None
         self._path: list[Vector] = []
@@ -104,7 +110,9 @@ class PlayWorld(World):
             return cls(**settings)
 
     def reset(self, seed: int) -> Observation:
-        self._seed = seed
+        if self.kick:
+            raise self.kick
+        self._seed, self._task_began = seed, None
         self.results, self._goal, self._fault, self._path = [], None, None, []
         self.session.join(seed).body.chat.clear()
         self._start = self.session.position()
@@ -160,25 +168,34 @@ class PlayWorld(World):
             self.session.join(self._seed).body.wait(0.5)
             self._hear()
         except LiveError as error:
-            self.session.leave()
-            if not joined or error.kind == "kicked":
-                self._fault = str(error)
+            self._lose(error, for_good=not joined or error.kind == "kicked")
+
+    def _lose(self, error: LiveError, for_good: bool) -> None:
+        self.session.leave()
+        self._fault = str(error) if for_good else None
+        self.kick = error if error.kind == "kicked" else None
 
     def _attempt(self, task: Task) -> Steps:
         """Do a task and note its result."""
-        self.task, began = task, time.monotonic()
+        self.task, self._task_began = task, time.monotonic()
         try:
             reason, message = None, (yield from self._persist(task))
         except TaskFailed as failure:
             reason, message = failure.reason, str(failure)
         except LiveError as error:
             reason, message = error.kind, str(error)
-            self._fault = None if error.kind in ("died", "unloaded") else message
-            self.session.leave()
+            self._lose(error, for_good=error.kind not in ("died", "unloaded"))
         self.cancelled.clear()
+        self._note(reason, message)
+
+    def _note(self, reason: str | None, message: str) -> None:
+        """End the task in progress."""
+        assert self._task_began is not None
         position = self._pilot.body.position if self._pilot else None
-        seconds = round(time.monotonic() - began, 2)
-        self.results.append(TaskResult(str(task), reason is None, reason, message, position, seconds))
+        seconds, self._task_began = round(time.monotonic() - self._task_began, 2), None
+        self.results.append(TaskResult(str(self.task), reason is None, reason, message, position, seconds))
+        if not self.quiet:
+            print(self.results[-1], file=sys.stderr)
 
     def _persist(self, task: Task) -> Generator[Offer, Skill, str]:
         """Do a task, and take it up again where it was after a passing fault."""
@@ -215,6 +232,8 @@ class PlayWorld(World):
 
     def record(self) -> dict[str, Any]:
         seconds = round(time.monotonic() - self._began, 2)
+        if self._task_began is not None:
+            self._note("timeout", "the run's budget of steps ran out")
         return {
             "finished": len(self.results) >= len(self.tasks) and all(self.results) and not self._fault,
             "seconds": seconds,

@@ -49,9 +49,10 @@ class EmbeddedServer:
         position: list[float] = self.process.call("where", name=name, claimed=claimed)
         return position
 
-    def block(self, position: Vector) -> str:
-        """The name of a block, as the server has it."""
-        return str(self.process.call("block", position=position))
+    def blocks(self, positions: Sequence[Vector]) -> list[str]:
+        """The names of blocks, as the server has them."""
+        names: list[str] = self.process.call("blocks", positions=positions)
+        return names
 
     def above(self, block: str) -> list[int] | None:
         """The place on top of a block of the last building, as the server has it."""

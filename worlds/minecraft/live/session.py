@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from cogagent.worlds.minecraft.live.body import LiveBody, cell_of
@@ -19,13 +19,23 @@ PAUSE_SECONDS = 5.0
 
 
 class Session:
-    """Joins ``login``'s server. With ``embedded``, it first starts that server, and gives the player ``items``."""
+    """Joins ``login``'s server. With ``embedded``, it first starts that server, and gives the player ``items``.
+
+    The body hears the chat of the players in ``heeds``.
+    """
 
     def __init__(
-        self, login: Login, embedded: bool, allow: Allow, items: Mapping[str, int], mineflayer: str | None, view: View
+        self,
+        login: Login,
+        embedded: bool,
+        allow: Allow,
+        items: Mapping[str, int],
+        mineflayer: str | None,
+        view: View,
+        heeds: Collection[str],
     ) -> None:
         self.login, self.embedded, self.allow, self.items = login, embedded, allow, items
-        self.mineflayer, self.view = mineflayer, view
+        self.mineflayer, self.view, self.heeds = mineflayer, view, heeds
         self.server: EmbeddedServer | None = None
         self.terrain: Terrain | None = None
         self._left = -math.inf
@@ -52,7 +62,7 @@ class Session:
         if self.server is not None:
             login = login.model_copy(update={"host": HOST, "port": self.server.port})
         try:
-            body = LiveBody(packages, login, self.allow, swims=True)
+            body = LiveBody(packages, login, self.allow, swims=True, heeds=self.heeds)
             if self.server is not None:
                 self.server.put(body.username, None, self.items)
             body.settle(body.teleports + self.embedded)

@@ -15,7 +15,8 @@ def sketch(pilot: Pilot) -> str:
     marks = {node.position[::2]: "*" for node in pilot.route} | {(x, z): "@"}
 
     def mark(x: int, z: int) -> str:
-        for up in range(LEVELS, -LEVELS, -1):
+        gap = next((up for up in range(1, LEVELS) if not is_solid(pilot.terrain.at((x, y + up, z)))), LEVELS)
+        for up in range(gap, -LEVELS, -1):  # from under any roof or tree's crown
             block = pilot.terrain.at((x, y + up - 1, z))
             if block in _SURFACES:
                 return _SURFACES[block]

@@ -36,6 +36,13 @@ def _block_name(name: Any) -> Any:
     return "_".join(name.lower().removeprefix("minecraft:").split()) if isinstance(name, str) else name
 
 
+def means(word: str, block: str) -> bool:
+    """Whether a word is a block's name or its plural. "wood" and "log" stand for the trunk of any tree."""
+    if word in ("wood", "log", "logs"):
+        return block.endswith("_log") and not block.startswith("stripped_")
+    return word in (block, f"{block}s")
+
+
 BlockName = Annotated[str, Field(min_length=1), BeforeValidator(_block_name)]
 Coordinate = Annotated[int | str, BeforeValidator(_coordinate)]
 

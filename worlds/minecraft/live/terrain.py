@@ -37,8 +37,8 @@ _HARMFUL = (
     "pressure_plate",
 )
 _ABOVE_AND_BESIDE = ((0, 1, 0), (1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))
-LEVELS = 2
-"""Blocks are looked for up to this many sections above and below."""
+HIGHEST = 32
+"""Blocks are looked for up to about this far above and below."""
 _NOTHING = [UNLOADED] * 4096
 
 
@@ -50,6 +50,7 @@ class Terrain:
         self._stand_ins = np.full(max(facts.id for facts in body.facts.values()) + 1, SHUNNED, object)
         for facts in body.facts.values():
             self._stand_ins[facts.id] = self._stand_in(facts)
+        self._water = self._stand_ins == "water"
         self.around = Survey()
         self.landfall = body.position
         """Where the player last stood on dry ground."""
@@ -88,8 +89,14 @@ class Terrain:
     def survey(self) -> None:
         """Bring the map, the body and ``around`` up to date."""
         self.around = self.body.survey()
-        stale = self.around.changed
-        for key in [key for key in self._ids if key in stale or key[::2] in stale] if stale else ():
+        for (x, y, z), block in self.around.blocks.items():
+            key = (x >> 4, y >> 4, z >> 4)
+            if (ids := self._ids.get(key)) is not None:
+                ids[x & 15, y & 15, z & 15] = block
+                if key in self._names:
+                    self._names[key][(x & 15) << 8 | (y & 15) << 4 | z & 15] = self._stand_ins[block]
+        stale = self.around.columns
+        for key in [key for key in self._ids if key[::2] in stale] if stale else ():
             del self._ids[key]
             self._names.pop(key, None)
         if self.at(self.body.position) != "water":
@@ -105,17 +112,16 @@ class Terrain:
         loose = [self.body.facts[name].id for name in _LOOSE if name in self.body.facts]
         return ids is not None and ids[x & 15, y + 1 & 15, z & 15] in loose
 
-    def find(self, blocks: Collection[str], around: Vector, sections: int) -> NDArray[np.int64]:
-        """The places of these blocks, one a row, up to so many sections away. Any under water are left out."""
+    def find(self, blocks: Collection[str], around: Vector, radius: int) -> NDArray[np.int64]:
+        """The places of these blocks, one a row, in the sections within ``radius`` blocks, if not under water."""
         wanted = np.zeros(len(self._stand_ins), bool)
         wanted[[self.body.facts[name].id for name in blocks]] = True
-        water = self._stand_ins == "water"
-        xs, _, zs = (range((axis >> 4) - sections, (axis >> 4) + sections + 1) for axis in around)
+        reaches = (radius, min(radius, HIGHEST), radius)
+        xs, ys, zs = (range(axis - by >> 4, (axis + by >> 4) + 1) for axis, by in zip(around, reaches, strict=True))
         found = [np.empty((0, 3), np.int64)]
         for x, z in product(xs, zs):
-            ys = range((around[1] >> 4) - min(sections, LEVELS), (around[1] >> 4) + min(sections, LEVELS) + 1)
             if stack := [ids for y in ys if (ids := self._section((x, y, z))) is not None]:
                 column = np.concatenate(stack, axis=1)
-                flooded = np.logical_or.accumulate(water[column][:, ::-1], axis=1)[:, ::-1]
+                flooded = np.logical_or.accumulate(self._water[column][:, ::-1], axis=1)[:, ::-1]
                 found.append(np.argwhere(wanted[column] & ~flooded) + np.array((x, ys[0], z)) * 16)
         return np.concatenate(found)

@@ -34,7 +34,8 @@ class Yard:
 
     def changed(self):
         """The places whose block is no longer the one that was built, by the server's own account."""
-        return [place for place, block in self.blocks.items() if place[1] < 67 and self.server.block(place) != block]
+        found = zip(self.blocks, self.server.blocks(list(self.blocks)), strict=True)
+        return [place for place, block in found if block != self.blocks[place]]
 
     def agent(self, items=(), **settings):
         agent = MinecraftAgent(self.memory, username=f"agent{next(_numbers)}", **self.address, **settings)

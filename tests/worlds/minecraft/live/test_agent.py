@@ -2,13 +2,19 @@
 
 import json
 import time
+from types import SimpleNamespace
 
 import pytest
 
-from cogagent.errors import CogagentError
+from cogagent.errors import CogagentError, InputError
+from cogagent.experiments.keeping import Keeper
+from cogagent.experiments.playing import MinecraftAgent
 from cogagent.memory import AssociativeMemory
 from cogagent.worlds.minecraft.live import errands
 from cogagent.worlds.minecraft.live.play import KIT
+from cogagent.worlds.minecraft.live.session import Session
+from cogagent.worlds.minecraft.live.sketch import sketch
+from cogagent.worlds.minecraft.live.terrain import Terrain
 
 WALL = ((-10, 64, -5), (-6, 69, -5), "dirt")
 MOAT = ((-10, 63, -2), (-6, 63, -1), "lava")
@@ -100,6 +106,42 @@ def test_gathering_says_why_it_cannot(yard):
     )
 
 
+def test_wood_is_any_trunk_and_the_map_follows_the_server(yard):
+    places = {(-8, 64, -6): "birch_log", (-7, 64, 12): "oak_log", (-9, 64, -8): "stripped_oak_log"}
+    yard.build(*((place, place, block) for place, block in places.items()))
+    agent = yard.agent({"iron_axe": 1}, allow={"dig": "wood"})
+    assert agent.do("gather 2 wood").message == "gathered 2 wood"
+    assert sorted(yard.changed()) == [(-8, 64, -6), (-7, 64, 12)]
+    kept = agent.world.session.terrain
+    fresh = Terrain(kept.body, kept.allow)
+    assert list(map(kept.at, yard.blocks)) == list(map(fresh.at, yard.blocks))
+    assert kept.find(["oak_log", "birch_log"], (-8, 64, 0), 16).size == 0
+
+
+def test_the_sketch_shows_the_ground_under_a_roof():
+    def at(place):
+        return "stone" if place[1] in (-1, 3) or place == (1, 0, 0) else "water" if place == (-1, 0, 0) else "air"
+
+    body, terrain = SimpleNamespace(position=(0, 0, 0), health=20), SimpleNamespace(at=at)
+    assert "..~@1.." in sketch(SimpleNamespace(body=body, terrain=terrain, route=[]))
+
+
+def test_two_players_do_not_overwrite_each_other_s_memory(yard, monkeypatch, capsys):
+    monkeypatch.setattr(Session, "join", lambda session, seed: None)
+    known = AssociativeMemory()
+    known.observe(["shovel"], ["sand"], "tool")
+    known.save(yard.memory)
+    with MinecraftAgent(yard.memory) as first, MinecraftAgent(yard.memory) as second:
+        assert (first.path.name, second.path.name) == ("memory.safetensors", "memory-2.safetensors")
+        assert "sand" in AssociativeMemory.load(second.path).counts("tool")
+        assert Keeper.claim(yard.memory) is None  # as a run with memory.keep would find
+    assert "another player is keeping" in capsys.readouterr().err
+    yard.memory.write_text("damaged")
+    with pytest.raises(InputError) as raised:  # which keeps the agent from being collected
+        MinecraftAgent(yard.memory)
+    assert (Keeper.claim(yard.memory).path, yard.memory.read_text()) == (yard.memory, "damaged"), raised
+
+
 def test_a_task_can_be_cancelled_in_mid_dig_or_time_out(yard):
     yard.build(((-8, 64, -7), (-8, 64, -7), "obsidian"))
     agent = yard.agent({"diamond_pickaxe": 1}, allow={"dig": True})
@@ -141,3 +183,13 @@ def test_it_obeys_only_the_named_players(yard):
     bob.say("stop")
     assert job.result(timeout=30).reason == "cancelled"
     assert agent.status()["position"] == [-8, 64, -8]
+
+    bob.say("before the flood")
+    until(lambda: ("Bob", "before the flood") in mallory.chat)
+    for number in range(120):
+        mallory.say(str(number))
+    until(lambda: ("Mallory", "119") in bob.chat)
+    bob.say("after it")
+    chat = agent.world.session.terrain.body.chat
+    until(lambda: ("Bob", "after it") in chat)
+    assert [text for _, text in chat] == ["before the flood", "after it"]

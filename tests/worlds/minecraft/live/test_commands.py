@@ -18,6 +18,7 @@ from cogagent.experiments.playing import default_memory
 from cogagent.experiments.ready import ready_configs
 from cogagent.files.yaml_file import read_yaml
 from cogagent.memory import AssociativeMemory
+from cogagent.worlds.minecraft.live import gathering
 from cogagent.worlds.minecraft.live.packages import installed
 from cogagent.worlds.minecraft.live.server import HOST, NEWEST_VERSION, EmbeddedServer
 
@@ -70,6 +71,25 @@ def test_play_on_natural_terrain_on_the_newest_protocol(tmp_path, capfd):
     assert "gather 2 dirt: done" in capfd.readouterr().err
     assert "gathered 2 dirt" in (result.folder / "report.html").read_text()
     assert "f1d1S" in AssociativeMemory.load(default_memory()).counts("terrain")
+
+
+def test_a_budget_of_steps_cuts_the_tasks_short_and_never_repeats_them(yard, tmp_path):
+    def play(task, steps):
+        settings = on(yard) | {"world.tasks": [task], "world.username": f"steps{steps}", "budget.steps": steps}
+        (line,) = cogagent.run("minecraft-play", settings, out=tmp_path / str(steps)).episodes
+        return line["finished"], line["steps"], line["tasks"][0]["reason"]
+
+    assert play("go to ~ ~2", 50) == (True, 3, None)
+    assert play("go to ~ ~20", 3) == (False, 3, "timeout")
+
+
+def test_a_failed_task_on_the_user_s_server_fails_the_command_after_the_report(yard, tmp_path, capsys):
+    settings = on(yard) | {"world.tasks": ["gather dirt", "go to ~ ~1"], "world.username": "failing"}
+    with pytest.raises(SystemExit) as exit:
+        main(["run", "minecraft-play", *(f"{k}={v}" for k, v in settings.items()), "--out", str(tmp_path / "run")])
+    *_, done, last = capsys.readouterr().err.splitlines()
+    assert (exit.value.code, (tmp_path / "run" / "report.html").exists()) == (1, True)
+    assert done.startswith("go to ~0 ~1: done") and last.startswith("cogagent: gather 1 dirt: not_allowed")
 
 
 def test_a_wrong_task_is_found_by_its_line(tmp_path):
@@ -134,7 +154,14 @@ def test_check_server_digs_one_block_and_only_when_told_to(yard, capsys):
     assert len(yard.changed()) == 1
 
 
-def test_protected_blocks_fail_the_check_and_a_task(stand_ins, capsys):
+def test_check_server_does_not_jump_on_farmland(yard, capsys):
+    yard.build(((-8, 63, -8), (-8, 63, -8), "farmland"))
+    main(["check-server", f"{HOST}:{yard.server.port}", "--username", "checker3"])
+    assert "jump     not tried" in capsys.readouterr().out
+
+
+def test_protected_blocks_fail_the_check_and_a_task(stand_ins, capsys, monkeypatch):
+    monkeypatch.setattr(gathering, "MOST_MISSES", 2)
     with closing(EmbeddedServer(installed(), terrain="natural")) as server:
         with pytest.raises(SystemExit) as exit:
             main(["check-server", f"{HOST}:{server.port}", "--dig"])

@@ -1,5 +1,7 @@
 """The same courses, embedded and live."""
 
+import signal
+import time
 from contextlib import closing
 from random import Random
 
@@ -69,6 +71,28 @@ def test_touching_lava_fails_a_course_though_the_server_does_no_damage(live):
     assert not live.body.touched_lava
 
 
+def test_a_short_course_after_a_long_one_needs_no_new_server(live):
+    stages = set()
+    for live.sections in (8, 1, 8):
+        live.reset(0)
+        stages.add(live.live)
+    assert len(stages) == 1
+
+
+def test_a_move_that_crosses_a_teleport_does_not_strand_the_player(live):
+    live.reset(0)
+    stage = live.live
+    body = stage.set({(x, 3, z): "stone" for x in (0, 1) for z in (0, 200)}, (0, 4, 0), {})
+    body.wait(0.6)
+    assert body.move(1, 0)
+    body.process.child.send_signal(signal.SIGSTOP)  # a busy client, whose next move leaves before it hears
+    stage.server.put(body.username, (0, 4, 200), {})
+    time.sleep(0.1)
+    body.process.child.send_signal(signal.SIGCONT)
+    assert body.settle(body.teleports + 1)
+    assert stage.reported() == [0, 4, 200]
+
+
 @pytest.mark.parametrize("victim", ["body", "server"])
 def test_a_crash_costs_one_course(live, victim):
     live.sections, live.kinds = 1, ("hill",)
@@ -93,10 +117,10 @@ def test_the_newest_protocol_plays_and_digs_as_the_oldest_does():
 
 
 def test_dig_times_are_measured_and_are_the_games():
-    with closing(LiveToolWorld({"clay": "clay"}, tries=2)) as world:
+    with closing(LiveToolWorld({"books": "bookshelf"}, tries=2)) as world:
         world.reset(0)
-        fast, slow = (world.step(Skill("dig", ("clay", tool))) for tool in ("shovel", "axe"))
-    for outcome, item in ((fast, "iron_shovel"), (slow, "iron_axe")):
-        assert -0.01 < outcome.duration - dig_seconds("clay", item) < 0.6
+        fast, slow = (world.step(Skill("dig", ("books", tool))) for tool in ("axe", "shovel"))
+    for outcome, item in ((fast, "iron_axe"), (slow, "iron_shovel")):
+        assert -0.01 < outcome.duration - dig_seconds("bookshelf", item) < 1.2
     assert fast.reward > slow.reward
     assert world.record()["regret"] == 1

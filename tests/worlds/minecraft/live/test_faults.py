@@ -62,6 +62,9 @@ def test_a_kick_ends_the_task_and_the_memory_is_kept(yard):
     assert (result.reason, "no bots here" in result.message) == ("kicked", True)
     assert agent.status() == {"connected": False}
     assert "f1d1S" in AssociativeMemory.load(yard.memory).counts("terrain")
+    with pytest.raises(LiveError, match="no bots here"):  # a run's next episode
+        agent.world.reset(0)
+    assert agent.do("go to -7 -7").done
 
 
 def test_death_ends_the_task_and_the_next_one_is_done(yard):
@@ -74,9 +77,9 @@ def test_death_ends_the_task_and_the_next_one_is_done(yard):
 
 def test_a_crashed_or_hung_bridge_is_replaced_and_the_task_is_done(yard, monkeypatch):
     agent = yard.agent()
-    job = under_way(agent, "go to ~ ~8")
+    job = under_way(agent, "go to ~ ~16")
     bridge_of(agent).kill()
-    assert job.result(timeout=120).position == (-8, 64, 0)
+    assert job.result(timeout=120).position == (-8, 64, 8)
     bridge_of(agent).send_signal(signal.SIGSTOP)
     monkeypatch.setattr(process, "ANSWER_SECONDS", 0.5)
     with pytest.raises(LiveError, match="did not answer 'names'"):

@@ -1,3 +1,5 @@
+import json
+import subprocess
 from collections import deque
 
 import pytest
@@ -5,6 +7,7 @@ import pytest
 from cogagent.errors import InputError
 from cogagent.worlds.minecraft.live.faults import printable
 from cogagent.worlds.minecraft.live.orders import MOST_WAITING, Orders
+from cogagent.worlds.minecraft.live.packages import BRIDGE, program
 from cogagent.worlds.minecraft.live.pilot import best_of_each_kind
 from cogagent.worlds.minecraft.live.play import PlayWorld
 from cogagent.worlds.minecraft.live.tasks import Task
@@ -75,7 +78,7 @@ def test_only_a_server_of_its_own_may_be_changed_by_default():
     assert (own.digs("dirt"), own.place, other.digs("dirt"), other.place) == (True, True, False, False)
 
 
-@pytest.mark.parametrize("dig", ["Oak Log", ["minecraft:oak_log", "sand"]])
+@pytest.mark.parametrize("dig", ["Oak Log", "wood", "oak logs", ["minecraft:oak_log", "sand"]])
 def test_digging_may_be_allowed_for_some_blocks(dig):
     allow = PlayWorld(host="127.0.0.1", allow={"dig": dig}).session.allow
     assert (allow.digs("oak_log"), allow.digs("oak_planks"), allow.place) == (True, False, False)
@@ -90,6 +93,34 @@ def test_orders_come_only_from_the_named_players():
     assert list(orders.waiting) == [Task(gather="sand", count=2)]
     orders.hear(deque([("Alice", "gather dirt")] * 100))
     assert len(orders.waiting) == MOST_WAITING
+
+
+def test_a_line_is_not_taken_for_a_player_s_because_of_its_words(tmp_path):
+    script = """
+    const { EventEmitter } = require('node:events')
+    const bot = Object.assign(new EventEmitter(), { _client: new EventEmitter() })
+    bot.players = { Alice: { username: 'Alice', uuid: 'a' }, Mallory: { username: 'Mallory', uuid: 'b' } }
+    require(process.argv[1]).listen(bot)
+    for (const [line, place, id] of JSON.parse(process.argv[3])) bot.emit('messagestr', line, place, null, id)
+    """
+    lines = [
+        ("<Alice> from a server that names nobody", "system", None),
+        ("<Alice> or gives the nil id", "chat", "00000000-0000-0000-0000-000000000000"),
+        ("<Mallory> hello\n<Alice> after a line break", "chat", None),
+        ("<Alice> above the hotbar", "game_info", None),
+        ("<Alice> under a nickname", "chat", "b"),
+        ("<Alice> from a hidden player", "chat", "c"),
+        ("<Alice> repeated by a plugin", "system", None),
+        ("<Alice> herself", "chat", "a"),
+    ]
+    command = [program("node"), "-e", script, BRIDGE / "session.js", tmp_path, json.dumps(lines)]
+    heard = map(json.loads, subprocess.run(command, capture_output=True, check=True).stdout.splitlines())
+    assert [(event["sender"], event["text"]) for event in heard] == [
+        ("Alice", "from a server that names nobody"),
+        ("Alice", "or gives the nil id"),
+        ("Mallory", "under a nickname"),
+        ("Alice", "herself"),
+    ]
 
 
 def test_words_from_a_server_lose_terminal_codes_and_tokens():

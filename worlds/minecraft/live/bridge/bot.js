@@ -38,7 +38,8 @@ const alive = (operation) => async (request) => {
 const action = (operation) => alive(async (request) => {
   const began = performance.now()
   const result = await operation(request)
-  return { seconds: (performance.now() - began) / 1000, ...(typeof result === 'object' ? result : { done: result }), ...state() }
+  const lasted = (performance.now() - began) / 1000
+  return { lasted, seconds: lasted, ...(typeof result === 'object' ? result : { done: result }), ...state() }
 })
 
 /** Waits until the player has been teleported `teleports` times in all, and is still. */
@@ -58,7 +59,7 @@ serve({
     legs.swims = request.swims
     nearby = request.nearby
     eyes.track(bot)
-    return { version: bot.version, username: bot.username, blocks: eyes.catalogue(bot), ...state() }
+    return { version: bot.version, username: bot.username, facts: eyes.catalogue(bot), ...state() }
   },
   settle: action(settle),
   wait: action(({ seconds }) => !seconds || until(() => bot.fault, seconds).then(() => true)),

@@ -58,24 +58,25 @@ function dropsOf (registry, name) {
   return loot ?? registry.blocksByName[name].drops.map((id) => registry.items[id]?.name).filter(Boolean)
 }
 
-/** Starts to note which sections change. */
+/** Starts to note which blocks and columns change. */
 function track (bot) {
-  bot.changed = new Set()
-  const column = ({ x, z }) => bot.changed.add(`[${x >> 4},${z >> 4}]`)
+  bot.changed = { columns: new Map(), blocks: new Map() }
+  const column = ({ x, z }) => bot.changed.columns.set(`${x >> 4},${z >> 4}`, [x >> 4, z >> 4])
   bot.on('chunkColumnLoad', column)
   bot.on('chunkColumnUnload', column)
   bot.on('blockUpdate', (_old, block) => {
-    if (block) bot.changed.add(`[${block.position.x >> 4},${block.position.y >> 4},${block.position.z >> 4}]`)
+    if (block) bot.changed.blocks.set(String(block.position), [...block.position.toArray(), block.type ?? 0])
   })
 }
 
-/** The sections and columns that changed since the last survey, the items on the ground, and the other players. */
+/** The blocks and columns that changed since the last survey, the items on the ground, and the other players. */
 function survey (bot) {
   const near = Object.values(bot.entities).filter((entity) => entity !== bot.entity)
-  const changed = [...bot.changed].map((key) => JSON.parse(key))
-  bot.changed.clear()
+  const { columns, blocks } = bot.changed
+  bot.changed = { columns: new Map(), blocks: new Map() }
   return {
-    changed,
+    columns: [...columns.values()],
+    blocks: [...blocks.values()],
     items: near.filter(({ name }) => name === 'item').map(({ position }) => position.toArray()),
     players: Object.fromEntries(near.filter(({ username }) => username).map((one) => [one.username, one.position.toArray()]))
   }

@@ -43,6 +43,14 @@ async function start ({ version, terrain, seed }) {
 /** Adds what flying-squid leaves out and a client waits for. */
 function mend (player) {
   const client = player._client
+  // A move from before a teleport would take the player back, and the chunks at its new place with it.
+  const { sendChunk, sendPosition } = player
+  player.sendPosition = (...move) => player.teleporting ? Promise.resolve() : sendPosition(...move)
+  // Before 1.18, a section that has been emptied is announced and then left out, and the client cannot read the chunk.
+  player.sendChunk = (x, z, column) => {
+    for (const section of column.sections) if (section?.isEmpty()) section.isEmpty = () => false
+    return sendChunk(x, z, column)
+  }
   if (server.supportFeature('transactionPacketExists')) {
     client.on('window_click', ({ windowId, action }) => client.write('transaction', { windowId, action, accepted: true }))
   }
@@ -104,7 +112,9 @@ async function put ({ name, position, items }) {
   player.updateHealth(20)
   const place = position ? new Vec3(...position).offset(0.5, 0, 0.5) : server.home.clone()
   player.position = place
+  player.teleporting = true
   await player.worldSendInitialChunks()
+  player._client.once('teleport_confirm', () => { player.teleporting = false })
   player.sendSelfPosition(place)
   return place.floored().toArray()
 }
@@ -145,6 +155,6 @@ serve({
   build,
   put,
   where,
-  block: async ({ position }) => (await server.overworld.getBlock(new Vec3(...position))).name,
+  blocks: ({ positions }) => Promise.all(positions.map(async (at) => (await server.overworld.getBlock(new Vec3(...at))).name)),
   command: async ({ text }) => { await server.handleCommand(text) }
 })

@@ -84,17 +84,23 @@ function mendMaterials (registry) {
   }
 }
 
-/** Passes on chat with its sender: the player whom the server names by id, or else the `<name>` that starts the line. */
+/**
+ * Passes on chat with its sender: the player whom the server names by id. Only on a server that has never named one is
+ * it the `<name>` that starts the line, as other lines may start with words of any player's choosing.
+ */
 function listen (bot) {
   let signed = null
+  let namesSenders = false
   bot._client.prependListener('playerChat', (packet) => { signed = packet.plainMessage })
-  bot.on('messagestr', (line, _place, _message, id) => {
-    const player = Object.values(bot.players).find(({ uuid }) => uuid === id)
-    const [, name, text] = /^<(\w+)> (.*)$/.exec(line) ?? []
-    const sender = player?.username ?? name
-    if (sender && (signed ?? text)) send({ event: 'chat', sender, text: signed ?? text })
+  bot.on('messagestr', (line, place, _message, id) => {
+    const [, name, words] = /^<(\w+)> (.*)$/.exec(line) ?? []
+    const text = signed ?? words
     signed = null
+    const named = /[1-9a-f]/.test(id ?? '')
+    namesSenders ||= named
+    const sender = named ? Object.values(bot.players).find(({ uuid }) => uuid === id)?.username : !namesSenders && name
+    if (sender && text && place !== 'game_info') send({ event: 'chat', sender, text })
   })
 }
 
-module.exports = { join }
+module.exports = { join, listen }
