@@ -1,5 +1,6 @@
 """Teach an associative memory from your own files, and see what primes what."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -70,14 +71,21 @@ def _load(path: Path) -> "AssociativeMemory":
 @contextmanager
 def _changing(path: Path) -> Iterator["AssociativeMemory"]:
     """The memory in a file, or a new one. It is saved if all goes well, and other commands wait their turn."""
+    from filelock import Timeout
+
     from cogagent.files.atomic import lock_of, writing
     from cogagent.memory import AssociativeMemory
 
     if path.is_dir():
         raise InputError(f"{path}: a folder, not a file")
     with writing(path):
-        lock = lock_of(path).acquire()
-    with lock:
+        lock = lock_of(path)
+        try:
+            held = lock.acquire(timeout=1)
+        except Timeout:
+            print(f"waiting for the run or command that is changing {path}", file=sys.stderr)
+            held = lock.acquire()
+    with held:
         memory = AssociativeMemory.load(path) if path.exists() else AssociativeMemory()
         yield memory
         memory.save(path)
