@@ -82,7 +82,7 @@ def _learning(result: Result, curves: Sequence[Row]) -> Iterator[Plot | Table]:
         if theirs := published.SCORES.get(games[game]["known_as"]):
             plot.axhline(theirs[-1], color="grey", linewidth=0.8, label=published.AGENTS[-1])
         plot.set(title=game)
-    axes[0].legend()
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=6)
     yield Plot("learning", figure, f"{caption} Grey: SHA-KG's published score.")
 
 
