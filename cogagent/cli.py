@@ -16,7 +16,8 @@ from cogagent.registry import catalog
 def main(argv: Sequence[str] | None = None) -> None:
     """Run a command, and exit with a message instead of a traceback if it fails."""
     try:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # A shell starts a background job with SIGINT ignored.
+            signal.signal(stop, signal.default_int_handler)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         _dispatch(list(sys.argv[1:] if argv is None else argv))
