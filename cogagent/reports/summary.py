@@ -1,6 +1,6 @@
 """The opening of every report: each condition's metrics."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from cogagent.experiments.result import Result
 from cogagent.reports.blocks import Plot, Section, Table
@@ -13,10 +13,7 @@ def summary_table(result: Result) -> Table:
     """A row for each condition, a column for each metric, and what each policy was given beyond a player's view."""
     conditions, privileges = result.summary["conditions"], result.summary["privileges"]
     metrics = _metrics(result)
-    granted = [
-        ", ".join(f"{name} ({phase})" for phase, names in privileges[condition].items() for name in names)
-        for condition in conditions
-    ]
+    granted = [_granted(privileges[condition]) for condition in conditions]
     rows = [[name, *(_spell(own.get(metric)) for metric in metrics)] for name, own in conditions.items()]
     if any(granted):
         metrics, rows = [*metrics, "privileges"], [[*row, own] for row, own in zip(rows, granted, strict=True)]
@@ -43,6 +40,14 @@ def sections(result: Result) -> Iterator[Section]:
             plot.set(title=metric, ylim=(len(conditions) - 0.5, -0.5))
         blocks.append(Plot("summary", figure))
     yield Section("Results", blocks)
+
+
+def _granted(by_phase: Mapping[str, Sequence[str]]) -> str:
+    phases: dict[str, list[str]] = {}
+    for phase, names in by_phase.items():
+        if names:
+            phases.setdefault(", ".join(names), []).append(phase)
+    return "; ".join(f"{names} ({', '.join(own)})" for names, own in phases.items())
 
 
 def _metrics(result: Result) -> list[str]:
