@@ -27,7 +27,7 @@ MAX_CUES = 256
 """A larger array, such as a picture, gives no cues. It is still in ``Observation.arrays``."""
 
 
-def _environment(name: Any) -> Any:
+def find_environment(name: Any) -> Any:
     """A registered id's specification. ``gymnasium.make`` is never given the text, as it would import from it."""
     if isinstance(name, EnvSpec | gymnasium.Env):
         return name
@@ -46,11 +46,11 @@ class GymnasiumWorld(World):
     @validate_call
     def __init__(
         self,
-        id: Annotated[Any, PlainValidator(_environment, json_schema_input_type=str)],
+        id: Annotated[Any, PlainValidator(find_environment, json_schema_input_type=str)],
         options: dict[str, Any] | None = None,
         bins: Annotated[int, Field(ge=1)] = 8,
     ) -> None:
-        self.env: gymnasium.Env[Any, Any] = _make(id, options or {}) if isinstance(id, EnvSpec) else id
+        self.env: gymnasium.Env[Any, Any] = make_environment(id, options or {}) if isinstance(id, EnvSpec) else id
         self.bins = bins
         self.actions = _actions(self.env.action_space)
         self.skills = tuple(self.actions)
@@ -82,14 +82,15 @@ class GymnasiumWorld(World):
         return Observation(cues, skills, self.steps, state if isinstance(state, str) else None, {"state": state})
 
 
-def _make(spec: EnvSpec, options: dict[str, Any]) -> Any:
+def make_environment(spec: EnvSpec, options: dict[str, Any]) -> Any:
+    """The environment, with a step limit, and rendering as text if it can."""
     try:
         env = gymnasium.make(spec, **{"max_episode_steps": spec.max_episode_steps or EPISODE_STEPS, **options})
     except (TypeError, KeyError, gymnasium.error.Error) as error:
         raise SettingError(f"{spec.id} cannot be made: {error}", ("options",) if options else ("id",)) from error
     if env.render_mode is None and "ansi" in env.metadata.get("render_modes", ()):
         env.close()
-        return _make(spec, options | {"render_mode": "ansi"})
+        return make_environment(spec, options | {"render_mode": "ansi"})
     return env
 
 

@@ -59,16 +59,11 @@ class Episodes(Study):
         warm_up()
 
     def metrics(self, condition: Condition) -> Mapping[str, Metric]:
-        return _world_class(condition).metrics
+        return world_class(condition).metrics
 
     def run(self, cell: Cell) -> Mapping[str, float]:
-        session = Session(cell)
-        try:
-            for phase in _phases(cell.condition):
-                session.play(phase)
-        finally:
-            session.save_memory()
-        return _world_class(cell.condition).summarise(list(cell.read("episodes")))
+        Session(cell).live()
+        return world_class(cell.condition).summarise(list(cell.read("episodes")))
 
 
 class Session(Tracer):
@@ -89,6 +84,14 @@ class Session(Tracer):
             self.policy.restore(_under(saved, "policy/"))
             self.rng.bit_generator.state = saved["rng"]
         self._checkpointed = time.monotonic()
+
+    def live(self) -> None:
+        """Play each phase. The memory is saved however they end."""
+        try:
+            for phase in _phases(self.cell.condition):
+                self.play(phase)
+        finally:
+            self.save_memory()
 
     def play(self, phase: str) -> None:
         """Play a phase, or what the checkpoint leaves of it."""
@@ -188,7 +191,8 @@ def _limits(condition: Condition, phase: str, world: World) -> tuple[float, floa
     return episodes or inf, steps or inf
 
 
-def _world_class(condition: Condition) -> type[World]:
+def world_class(condition: Condition) -> type[World]:
+    """The class that names and summarises a condition's metrics."""
     factory = condition.world.factory
     return factory if isinstance(factory, type) and issubclass(factory, World) else World
 

@@ -13,7 +13,7 @@ from cogagent.errors import SettingError
 from cogagent.experiments import text_scores
 from cogagent.experiments.cell import Cell
 from cogagent.experiments.condition import Condition
-from cogagent.experiments.episodes import Episodes, Session, _phases, _world_class
+from cogagent.experiments.episodes import Episodes, Session, world_class
 from cogagent.experiments.study import Conclusion
 from cogagent.loop import Context, Decision
 from cogagent.policies.explorer import Explorer
@@ -64,13 +64,11 @@ class TextGames(Episodes):
         listed, cell.condition = cell.condition, _with_game(cell.condition, cell.part)
         session = _GameSession(cell)
         try:
-            for phase in _phases(cell.condition):
-                session.play(phase)
+            session.live()
         finally:
-            session.save_memory()
             cell.condition = listed
         lines = [{**line, "actions": None} for line in cell.read("episodes")]
-        metrics = _world_class(listed).summarise(lines)
+        metrics = world_class(listed).summarise(lines)
         session.describe(lines, metrics)
         return metrics
 

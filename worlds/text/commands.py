@@ -9,14 +9,14 @@ from pydantic import Field, PlainValidator, validate_call
 from cogagent.errors import WorldFault, describe
 from cogagent.skills import Skill
 from cogagent.skills.text import spell
-from cogagent.worlds.gymnasium_bridge import _environment, _make
+from cogagent.worlds.gymnasium_bridge import find_environment, make_environment
 from cogagent.worlds.text.game import TextGame, scored, screen
 from cogagent.worlds.text.grammar import NOT_NAMES, WORDS
 from cogagent.worlds.world import Observation, Outcome
 
 
 def _named_or_made(given: Any) -> Any:
-    return given if hasattr(given, "step") else _environment(given)
+    return given if hasattr(given, "step") else find_environment(given)
 
 
 class CommandWorld(TextGame):
@@ -40,7 +40,7 @@ class CommandWorld(TextGame):
         named = isinstance(id, EnvSpec)
         # Gymnasium's checker and time limit both refuse a step that returns four values.
         unwrapped = {"disable_env_checker": True, "max_episode_steps": id.max_episode_steps or -1} if named else {}
-        self.env: Any = _make(id, unwrapped | (options or {})) if named else id
+        self.env: Any = make_environment(id, unwrapped | (options or {})) if named else id
         self.name, self.max_steps = id.id if named else type(id).__name__, steps
 
     def reset(self, seed: int) -> Observation:
