@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from cogagent.errors import SettingError
-from cogagent.experiments.study import Estimate
+from cogagent.experiments.study import Estimate, errors_to_cover
 from cogagent.memory.chunk import Value, is_number
 from cogagent.memory.expression import spell, symbol
 from cogagent.worlds.lab.design import RESULTS
@@ -193,14 +193,12 @@ class Tally:
         own[2] += sums[2]
 
     def estimate(self, cell: Levels, measure: Measure) -> Estimate | None:
-        from scipy.special import stdtrit
-
         count, total, squares = self.sums.get(cell, (0, 0, 0))
         if (mean := total / count if count else measure.empty) is None:
             return None
         if count < 2:
             return Estimate(mean, mean, mean)
-        margin = float(stdtrit(count - 1, 0.975)) * sqrt(max(squares / count - mean * mean, 0) / (count - 1))
+        margin = errors_to_cover(count) * sqrt(max(squares / count - mean * mean, 0) / (count - 1))
         low, high = measure.bounds
         return Estimate(mean, max(mean - margin, low), min(mean + margin, high))
 

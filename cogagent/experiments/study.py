@@ -21,14 +21,19 @@ class Estimate(NamedTuple):
     high: float
 
 
+def errors_to_cover(count: float) -> float:
+    """Student's t: how many standard errors a 95% interval reaches from the mean of this many values."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(count - 1, 0.975))
+
+
 def estimate(values: Sequence[float], low: float = -math.inf, high: float = math.inf) -> Estimate:
     """Student's t interval over independent values, such as seeds, within bounds. One value has no width."""
     mean = fmean(values)
     if len(values) < 2 or not math.isfinite(mean):
         return Estimate(mean, mean, mean)
-    from scipy.special import stdtrit
-
-    half = float(stdtrit(len(values) - 1, 0.975)) * stdev(map(float, values)) / math.sqrt(len(values))
+    half = errors_to_cover(len(values)) * stdev(map(float, values)) / math.sqrt(len(values))
     return Estimate(mean, max(low, mean - half), min(high, mean + half))
 
 

@@ -8,8 +8,8 @@ from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
+from cogagent.experiments.study import errors_to_cover
 from cogagent.reports.blocks import Plot
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
@@ -43,7 +43,7 @@ def band(axes: Axes, x: ArrayLike, by_seed: ArrayLike, label: str, marker: str =
     mean = values.mean(axis=0)
     (line,) = axes.plot(x, mean, label=label, marker=marker, markersize=4)
     if len(values) > 1:
-        half = stdtrit(len(values) - 1, 0.975) * values.std(axis=0, ddof=1) / np.sqrt(len(values))
+        half = errors_to_cover(len(values)) * values.std(axis=0, ddof=1) / np.sqrt(len(values))
         axes.fill_between(x, mean - half, mean + half, color=line.get_color(), alpha=0.18, linewidth=0)
 
 
