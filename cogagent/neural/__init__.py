@@ -1,0 +1,1 @@
+"""Networks, and the pretrained encoders that they read. Importing this package loads nothing."""
