@@ -1,7 +1,7 @@
 """The interface between the loop and any world."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from statistics import fmean
@@ -50,6 +50,34 @@ class Metric(NamedTuple):
     """What an episode counts as if a fault left it without the field. With None it is left out."""
 
 
+class Shared(ABC):
+    """What the worlds of a batch work out about their game together, such as its valid actions.
+
+    A world keeps what it finds in its own ``findings``. After each step of the batch, the findings of all are
+    absorbed in the batch's order, by a copy in each process. So no result depends on which worlds share a process.
+    """
+
+    @abstractmethod
+    def absorb(self, key: Any, finding: Any) -> None:
+        """Take in one world's finding."""
+
+    @abstractmethod
+    def state(self) -> Mapping[str, Any]:
+        """All that ``restore`` needs: JSON values and numpy arrays, by name."""
+
+    @abstractmethod
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Go on from a ``state``."""
+
+    def settle(self, worlds: Sequence["World"], news: Iterable[tuple[Any, Any]]) -> None:
+        """Absorb a step's findings, and clear those of these worlds."""
+        for key, finding in news:
+            self.absorb(key, finding)
+        for world in worlds:
+            if world.findings:
+                world.findings.clear()
+
+
 class World(ABC):
     """A world's settings are its constructor's parameters; one named ``phase`` gets "train" or "test".
 
@@ -76,6 +104,10 @@ class World(ABC):
     """The privileges that the policy asked for. The loop sets it before the first reset."""
     shows: bool = False
     """Whether the loop should call ``show`` before each step."""
+    shared: Shared | None = None
+    """What it can share with the other worlds of a batch, which all get the first one's."""
+    findings: dict[Any, Any] | None = None
+    """In a batch, what it has found that ``shared`` has yet to absorb."""
 
     @abstractmethod
     def reset(self, seed: int) -> Observation:
@@ -88,6 +120,9 @@ class World(ABC):
     def record(self) -> dict[str, Any]:
         """Further fields for the current episode's line, as JSON values."""
         return {}
+
+    def resume(self, record: Mapping[str, Any]) -> None:  # noqa: B027
+        """An unfinished episode has been played again: take from its ``record`` what its skills did not bring back."""
 
     def render(self) -> str:
         """The world now, as plain text for ``--watch`` and ``replay``."""
@@ -113,3 +148,11 @@ class World(ABC):
             if values := [value for value in found if value is not None]:
                 summary[name] = float(sum(values)) if metric.total else fmean(values)
         return summary
+
+
+def together(worlds: list[World]) -> list[World]:
+    """Make worlds of the same settings one batch."""
+    if (shared := worlds[0].shared) is not None:
+        for world in worlds:
+            world.shared, world.findings = shared, {}
+    return worlds

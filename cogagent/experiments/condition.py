@@ -28,9 +28,13 @@ class Budget(Settings):
 
 
 class LoopSettings(Settings):
-    """``worlds`` are played at once. With ``isolate`` each has its own process, and ``deadline`` seconds for a call."""
+    """``worlds`` are played at once. They are spread over ``processes`` workers, or with ``isolate`` each has its own.
+
+    A call to a worker has ``deadline`` seconds. By default there are workers only if the policy is on a GPU.
+    """
 
     worlds: Annotated[int, Field(ge=1, le=1024)] = 1
+    processes: Annotated[int, Field(ge=0, le=1024)] | None = None
     isolate: bool = False
     deadline: Positive = 30.0
     checkpoint_seconds: Annotated[float, Field(ge=0)] = 30.0

@@ -2,8 +2,8 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, closing
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -17,12 +17,14 @@ from cogagent.experiments.condition import Condition
 from cogagent.experiments.keeping import Keeper
 from cogagent.experiments.study import Study
 from cogagent.experiments.tracing import Tracer
-from cogagent.loop import IsolatedWorld, Loop, Policy
+from cogagent.loop import Loop, Policy, open_batch
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.warm import warm_up
 from cogagent.worlds import Metric, World
 
 PHASES = ("train", "test")
+GPU_PROCESSES = 4
+"""The most workers that step the worlds of a policy on a GPU, unless ``loop.processes`` is set."""
 _PHASE_SEEDS = 2**30
 """Each phase draws its first world seed from a range of its own, so that a test never repeats a training episode."""
 
@@ -99,7 +101,7 @@ class Session(Tracer):
         if saved and PHASES.index(saved["phase"]) > PHASES.index(phase):
             return
         self.phase = phase
-        with open_worlds(cell.condition, phase) as worlds:
+        with open_worlds(cell.condition, phase, self.policy.on_gpu) as worlds:
             episodes, steps = _limits(cell.condition, phase, worlds[0])
             seed = first_seed(cell, phase, worlds[0])
             learning = phase == "train"
@@ -107,6 +109,8 @@ class Session(Tracer):
                 worlds, self.policy, episodes=episodes, steps=steps, seed=seed, learning=learning, observer=self
             )
             if saved and saved["phase"] == phase:
+                if loop.shared and (shared := _under(saved, "shared/")):
+                    loop.shared.restore(shared)
                 loop.restore(saved["loop"])
             cell.record.privileges[phase] = sorted(loop.granted)
             for line in loop:
@@ -138,6 +142,8 @@ class Session(Tracer):
             state = {"phase": self.phase, "loop": loop.state(), "rng": self.rng.bit_generator.state}
             state |= {f"policy/{name}": value for name, value in policy.items()}
             state |= {f"memory/{name}": value for name, value in self.memory.entries().items()}
+            if loop.shared:
+                state |= {f"shared/{name}": value for name, value in loop.shared.state().items()}
             self.cell.checkpoint(state)
         self._checkpointed = time.monotonic()
 
@@ -157,14 +163,21 @@ def check_policy(policy: Policy, world: World) -> list[SettingError]:
         raise error.within("policy") from error
 
 
-@contextmanager
-def open_worlds(condition: Condition, phase: str) -> Iterator[list[World]]:
+def open_worlds(condition: Condition, phase: str, on_gpu: bool = False) -> AbstractContextManager[list[World]]:
     """The batch of worlds for a phase, closed afterwards."""
     make = partial(condition.world_for(phase).build, phase=phase)
-    if condition.loop.isolate:
-        make = partial(IsolatedWorld, make, condition.loop.deadline)
-    with ExitStack() as stack:
-        yield [stack.enter_context(closing(make())) for _ in range(condition.loop.worlds)]
+    return open_batch(make, condition.loop.worlds, _processes(condition, on_gpu), condition.loop.deadline)
+
+
+def _processes(condition: Condition, on_gpu: bool = False) -> int:
+    loop = condition.loop
+    if loop.isolate:
+        return loop.processes or loop.worlds
+    if loop.processes is None and on_gpu and loop.worlds > 1:
+        from loky import cpu_count
+
+        return min(GPU_PROCESSES, int(cpu_count()))
+    return loop.processes or 0
 
 
 def first_seed(cell: Cell, phase: str, world: World) -> int:

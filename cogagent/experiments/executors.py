@@ -9,7 +9,7 @@ from typing import Any
 
 from cogagent.errors import CogagentError, SettingError, raised_at
 from cogagent.experiments.cell import Cell
-from cogagent.loop.isolated import follow_parent
+from cogagent.loop.worker import follow_parent
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 

@@ -1,40 +1,40 @@
-"""A world in a process of its own, which is started again if it hangs or dies."""
+"""Worlds in worker processes: each is used as any other, and a batch of them is called in parallel."""
 
-import multiprocessing
-import os
-import signal
-import threading
-import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import Any, Self
 
-from cogagent.errors import CogagentError, WorldFault, describe
+from cogagent.errors import CogagentError
+from cogagent.loop.worker import Call, Worker, WorldLost
 from cogagent.skills import Skill
 from cogagent.worlds import Observation, Outcome, World
-
-START_SECONDS = 120.0
-_COPIED = ("repeatable", "episodes", "skills", "cues", "privileges", "shows")
-
-
-class WorldLost(WorldFault):
-    """A world's process hung, died or raised. It costs one episode."""
+from cogagent.worlds.world import Shared, together
 
 
 class IsolatedWorld(World):
     """Runs ``make()`` in a child process, and gives each call ``deadline`` seconds."""
 
     def __init__(self, make: Callable[[], World], deadline: float = 30.0) -> None:
-        self.make, self.deadline = make, deadline
-        self.process: Any = None
-        self.lost = "the world was not started"
-        self._start()
+        worker = Worker(make, 1, deadline)
+        worker.ready()
+        self._sit(worker, 0, _Copies([worker]))
+
+    @classmethod
+    def seated(cls, workers: Sequence[Worker]) -> list[Self]:
+        """The worlds of these workers, as one batch."""
+        copies = _Copies(workers)
+        return [cls.__new__(cls)._sit(each, seat, copies) for each in workers for seat in range(len(each.seats))]
+
+    @property
+    def process(self) -> Any:
+        """The process that holds the world, or None after a failure."""
+        return self.worker.process
 
     def reset(self, seed: int) -> Observation:
-        if self.process is None:
-            self._start()
-        self.call("__setattr__", "granted", self.granted)
-        observation: Observation = self.call("reset", seed)
+        seat = self.worker.seats[self.seat]
+        seat.lost, seat.history = None, []
+        answers = call_all([(self, "__setattr__", ("granted", self.granted)), (self, "reset", (seed,))])
+        observation: Observation = unless_error(answers[-1])
         return observation
 
     def step(self, skill: Skill) -> Outcome:
@@ -44,6 +44,9 @@ class IsolatedWorld(World):
     def record(self) -> dict[str, Any]:
         return self._try("record") or {}
 
+    def resume(self, record: Mapping[str, Any]) -> None:
+        self._try("resume", record)
+
     def render(self) -> str:
         return self._try("render") or ""
 
@@ -51,92 +54,85 @@ class IsolatedWorld(World):
         self._try("show", skill, cues, priors)
 
     def close(self) -> None:
-        self._try("close")
-        self._stop("the world was closed")
+        if self.worker.idle:
+            self._try("close")
+        self.worker.seats[self.seat].lost = "the world was closed"
+        if all(seat.lost for seat in self.worker.seats):
+            self.worker.stop()
 
     def call(self, method: str, *args: Any) -> Any:
         """Call one of the world's methods."""
-        self.send(method, *args)
-        return self.receive()
-
-    def send(self, method: str, *args: Any) -> None:
-        """Begin a call. If the process has gone, ``receive`` says so."""
-        self.due = time.monotonic() + self.deadline
-        if self.process is not None:
-            with suppress(OSError):
-                self.pipe.send((method, args))
-
-    def receive(self) -> Any:
-        """The answer to the call that was begun."""
-        if self.process is None:
-            raise WorldLost(self.lost)
-        try:
-            if not self.pipe.poll(max(0.0, self.due - time.monotonic())):
-                raise self._stop(f"the world gave no answer in {self.deadline:g} s")
-            answer, error = self.pipe.recv()
-        except (EOFError, OSError):
-            self.process.join(1)
-            raise self._stop(f"the world's process died, with status {self.process.exitcode}") from None
-        if error:
-            raise self._stop(str(error)) if isinstance(error, WorldLost) else error
-        return answer
+        return unless_error(call_all([(self, method, args)])[0])
 
     def _try(self, method: str, *args: Any) -> Any:
         with suppress(WorldLost):
             return self.call(method, *args)
 
-    def _start(self) -> None:
-        # loky's processes take classes from notebooks, and do not run the user's script again.
-        from loky.backend.context import get_context
-
-        # A cluster's workers are daemons, which Python forbids to have children lest they be orphaned. Ours are not.
-        multiprocessing.current_process().daemon = False
-        context = get_context("loky")
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(self.make, theirs, os.getpid()), daemon=True)
-        self.process.start()
-        theirs.close()
-        self.due = time.monotonic() + START_SECONDS
-        try:
-            vars(self).update(self.receive())
-        except CogagentError:
-            self._stop("the world did not start")
-            raise
-
-    def _stop(self, reason: str) -> WorldLost:
-        if self.process is not None:
-            from loky.backend.utils import kill_process_tree
-
-            kill_process_tree(self.process)
-            self.pipe.close()
-            self.process, self.lost = None, reason
-        return WorldLost(reason)
+    def _sit(self, worker: Worker, seat: int, copies: Shared) -> Self:
+        self.worker, self.seat = worker, seat
+        vars(self).update(worker.traits, shared=None)
+        if worker.traits["shared"]:
+            self.shared, self.findings = copies, worker.seats[seat].findings
+        return self
 
 
-def follow_parent(parent: int) -> None:
-    """Leave Ctrl-C to the parent process, and exit when it has gone."""
+class _Copies(Shared):
+    """Stands for the copy that each worker holds."""
 
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
+    def __init__(self, workers: Sequence[Worker]) -> None:
+        self.workers = workers
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    def absorb(self, key: Any, finding: Any) -> None:
+        for worker in self.workers:
+            worker.news.append((key, finding))
+
+    def state(self) -> Mapping[str, Any]:
+        return next((state for state in self._ask("shared.state") if not isinstance(state, WorldLost)), {})
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        list(self._ask("shared.restore", state))
+
+    def _ask(self, method: str, *args: Any) -> Iterator[Any]:
+        for worker in self.workers:
+            call = Call(next((number for number, seat in enumerate(worker.seats) if not seat.lost), 0), method, args)
+            worker.send([call])
+            worker.finish()
+            yield call.answer if isinstance(call.answer, WorldLost) else unless_error(call.answer)
 
 
-def _serve(make: Callable[[], World], pipe: Any, parent: int) -> None:
-    follow_parent(parent)
-    world = None
-    while True:
-        try:
-            if world is None:
-                world = make()
-                pipe.send(({name: getattr(world, name) for name in _COPIED}, None))
-            method, args = pipe.recv()
-            pipe.send((getattr(world, method)(*args), None))
-        except Exception as error:
-            with suppress(OSError):
-                pipe.send((None, error if isinstance(error, CogagentError) else WorldLost(describe(error))))
-            if world is None or os.getppid() != parent:
-                return
+def call_all(requests: Sequence[tuple[IsolatedWorld, str, tuple[Any, ...]]]) -> list[Any]:
+    """The answer or the error of each (world, method, arguments). Each worker gets one message; all work at once."""
+    calls = [Call(world.seat, method, args) for world, method, args in requests]
+    shares: dict[Worker, list[Call]] = {}
+    for (world, *_), call in zip(requests, calls, strict=True):
+        shares.setdefault(world.worker, []).append(call)
+    for worker, share in shares.items():
+        worker.send(share)
+    for worker in shares:
+        worker.finish()
+    return [call.answer for call in calls]
+
+
+def unless_error(answer: Any) -> Any:
+    """An answer of ``call_all``, which is raised if it is an error."""
+    if isinstance(answer, CogagentError):
+        raise answer
+    return answer
+
+
+@contextmanager
+def open_batch(
+    make: Callable[[], World], count: int, processes: int = 0, deadline: float = 30.0
+) -> Iterator[list[World]]:
+    """``count`` worlds that share what they can, in this process or spread over workers. They are closed afterwards."""
+    with ExitStack() as stack:
+        if not (processes := min(processes, count)):
+            yield together([stack.enter_context(closing(make())) for _ in range(count)])
+            return
+        workers = []
+        for number in range(processes):
+            workers.append(Worker(make, len(range(number, count, processes)), deadline))
+            stack.callback(workers[-1].stop)
+        for worker in workers:
+            worker.ready()
+        yield [stack.enter_context(closing(world)) for world in IsolatedWorld.seated(workers)]

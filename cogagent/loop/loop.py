@@ -1,15 +1,16 @@
 """Steps a batch of worlds under one policy."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from math import inf
 from time import monotonic
 from typing import Any
 
 from cogagent.errors import CogagentError, InputError, WorldFault
-from cogagent.loop.isolated import IsolatedWorld, WorldLost
+from cogagent.loop.asking import Asker
+from cogagent.loop.isolated import IsolatedWorld, call_all, unless_error
 from cogagent.loop.policy import Context, Decision, Policy, Transition
+from cogagent.loop.worker import WorldLost
 from cogagent.skills import Skill
 from cogagent.worlds import Outcome, World
 
@@ -71,6 +72,8 @@ class Loop:
         """Episodes begun so far."""
         self.steps = 0
         self.granted = frozenset(policy.privileges(learning))
+        self.shared = worlds[0].shared if worlds and worlds[0].findings is not None else None
+        """What the worlds work out together, if they come from ``open_batch``."""
         self._false_starts = 0
         self._playing: dict[int, _Play] = {}
         for world in worlds:
@@ -101,6 +104,7 @@ class Loop:
                 "index": index,
                 "episode": play.context.episode,
                 "skills": play.skills,
+                "record": play.world.record(),
                 "buffers": {name: list(symbols) for name, symbols in play.context.working.buffers.items()},
             }
             for index, play in sorted(self._playing.items())
@@ -118,6 +122,7 @@ class Loop:
             for verb, args in saved["skills"]:
                 skill = Skill(verb, tuple(args))
                 _advance(play, skill, play.world.step(skill))
+            play.world.resume(saved.get("record", {}))
             play.context.working.buffers.update({name: tuple(held) for name, held in saved["buffers"].items()})
 
     def _start_episodes(self) -> Iterator[dict[str, Any]]:
@@ -138,9 +143,7 @@ class Loop:
         world, seed = self.worlds[index], self.seed + episode
         observation = world.reset(seed)
         followed = self.observer.traces(episode)
-        context = Context(
-            index, episode, seed, self.learning, observation, partial(_ask, world), followed or world.shows
-        )
+        context = Context(index, episode, seed, self.learning, observation, Asker(world), followed or world.shows)
         context.working.buffers["percept"] = observation.cues
         play = self._playing[index] = _Play(world, context, followed)
         return play
@@ -150,20 +153,22 @@ class Loop:
         contexts = [play.context for play in plays]
         act, learning = self.policy.act, self.learning
         traced = any(context.traced for context in contexts)
-        isolated = any(isinstance(play.world, IsolatedWorld) for play in plays)
+        isolated = [play.world for play in plays if isinstance(play.world, IsolatedWorld)]
+        parallel = len(isolated) == len(plays)
         due = monotonic() + TICK_SECONDS
         ended: list[tuple[_Play, Outcome]] = []
         while not ended and self.steps + len(plays) <= self.max_steps:
             decisions = act(contexts)
-            if traced or isolated:
+            if traced:
                 self._announce(plays, decisions)
+            if parallel:
+                steps = [(world, "step", (each.skill,)) for world, each in zip(isolated, decisions, strict=True)]
+                answers = iter(call_all(steps))
             transitions = []
             for play, decision in zip(plays, decisions, strict=True):
-                context, world = play.context, play.world
+                context = play.context
                 try:
-                    outcome = (
-                        world.receive() if isolated and isinstance(world, IsolatedWorld) else world.step(decision.skill)
-                    )
+                    outcome = unless_error(next(answers)) if parallel else play.world.step(decision.skill)
                 except WorldFault as fault:
                     outcome = Outcome(context.observation, success=False, truncated=True, fault=str(fault))
                 transitions.append(Transition(context, context.observation, decision, outcome))
@@ -175,9 +180,19 @@ class Loop:
             self.steps += len(plays)
             if learning:
                 self.policy.learn(transitions)
+            if self.shared:
+                self._settle()
             if monotonic() > due:
                 break
-        return [self._end(play, {"fault": outcome.fault} if outcome.fault else {}) for play, outcome in ended]
+        lines = [self._end(play, {"fault": outcome.fault} if outcome.fault else {}) for play, outcome in ended]
+        self._settle()
+        return lines
+
+    def _settle(self) -> None:
+        if self.shared and (
+            news := [each for world in self.worlds if world.findings for each in world.findings.items()]
+        ):
+            self.shared.settle(self.worlds, news)
 
     def _announce(self, plays: list[_Play], decisions: list[Decision]) -> None:
         for play, decision in zip(plays, decisions, strict=True):
@@ -185,8 +200,6 @@ class Loop:
                 self.observer.decided(play.world, play.context, decision)
             if play.world.shows:
                 play.world.show(decision.skill, decision.cues or play.context.working.cues(), decision.priors)
-            if isinstance(play.world, IsolatedWorld):
-                play.world.send("step", decision.skill)
 
     def _end(self, play: _Play, ending: dict[str, Any]) -> dict[str, Any]:
         del self._playing[play.context.index]
@@ -214,10 +227,3 @@ def _advance(play: _Play, skill: Skill, outcome: Outcome) -> None:
     play.skills.append(skill)
     play.actions.append(outcome.action or skill)
     play.score += outcome.reward
-
-
-def _ask(world: World, name: str, *args: Any) -> Any:
-    if name not in world.granted:
-        raise CogagentError(f"the policy asked the world for '{name}' without naming it among its privileges")
-    method: Callable[..., Any] = partial(world.call, name) if isinstance(world, IsolatedWorld) else getattr(world, name)
-    return method(*args)

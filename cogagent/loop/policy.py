@@ -59,6 +59,8 @@ class Policy:
 
     reads: Collection[str] = ()
     """The memory's relations that it takes priors from, so that loading a memory without them gets a warning."""
+    on_gpu: bool = False
+    """Whether it computes on a GPU. A batch of worlds is then stepped in worker processes by default."""
 
     def privileges(self, learning: bool) -> Collection[str]:
         """What the policy needs beyond a player's view. The run's summary names them."""

@@ -1,7 +1,7 @@
 """Interactive fiction in Z-machine story files, as Jericho plays and scores it."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -48,8 +48,10 @@ class JerichoWorld(TextGame):
     """
 
     privileges = frozenset({"probe", "valid", "grammar", "describe", "snapshot", "restore", "fingerprint", "tree"})
+    shared: ValidActions
     turn: Turn
     valid_steps: int
+    probes: int
 
     @validate_call
     def __init__(
@@ -66,7 +68,7 @@ class JerichoWorld(TextGame):
         self.emulator = open_story(game)
         if not self.emulator.supported:
             warnings.warn(f"Jericho has no bindings for {game}: {UNBOUND}", stacklevel=1)
-        self.finder = ValidActions(self.emulator, AssociativeMemory.load(valid_memory) if valid_memory else None)
+        self.shared = ValidActions(self.emulator, AssociativeMemory.load(valid_memory) if valid_memory else None)
         self.max_valid_steps, self.patience, self.offers = valid_steps, patience, valid_actions
         self.fixed_seed, self.phase = game_seed, phase
         self._nouns = self.emulator.grammar.nouns
@@ -95,8 +97,11 @@ class JerichoWorld(TextGame):
 
     def record(self) -> dict[str, Any]:
         game = {"game": self.emulator.grammar.name if self.emulator.supported else str(self.path)}
-        counts = {"valid_steps": self.valid_steps, "probes": self.finder.probes, "won": self.turn.won}
+        counts = {"valid_steps": self.valid_steps, "probes": self.probes, "won": self.turn.won}
         return game | {"game_seed": self.game_seed} | scored(self.turn.score, self.emulator.grammar.max_score) | counts
+
+    def resume(self, record: Mapping[str, Any]) -> None:
+        self.probes = record.get("probes", self.probes)
 
     def render(self) -> str:
         turn, most = self.turn, self.emulator.grammar.max_score
@@ -105,14 +110,17 @@ class JerichoWorld(TextGame):
     def probe(self, skills: Sequence[Skill], first: bool = False) -> list[bool]:
         """Whether each command would be valid, and nothing more. With ``first``, the list ends at the first that is."""
         found = self.emulator.probe(self.turn.state, list(map(spell, skills)), int(first))
-        self.finder.probes += len(found)
+        self.probes += len(found)
         return [flags & VALID != 0 for flags in found[:, 0].tolist()]
 
     def valid(self, mode: str = "exact") -> tuple[Skill, ...]:
         """One command for each change that can be made to the world now."""
         if mode not in MODES:
             raise InputError(f"there is no mode '{mode}' of valid actions; {suggest(mode, MODES)}")
-        return () if self.turn.over else self.finder.find(self.turn.state, mode)
+        before = self.shared.probes
+        skills = () if self.turn.over else self.shared.find(self.turn.state, mode, self.findings)
+        self.probes += self.shared.probes - before
+        return skills
 
     def grammar(self) -> Grammar:
         """The game's templates and dictionary."""
@@ -120,7 +128,8 @@ class JerichoWorld(TextGame):
 
     def describe(self) -> tuple[str, str]:
         """The replies to "look" and "inventory", with no time passing."""
-        return self.finder.describe(self.turn.state)
+        self.probes += 2
+        return self.shared.describe(self.turn.state)
 
     def snapshot(self) -> Snapshot:
         """The episode now, for ``restore``."""
@@ -144,7 +153,7 @@ class JerichoWorld(TextGame):
     def _begin(self, seed: int) -> None:
         self.game_seed = jericho_seed(seed)
         self.turn = self.emulator.start(self.game_seed)
-        self.valid_steps = self.wasted = self.finder.probes = 0
+        self.valid_steps = self.wasted = self.probes = 0
 
     def _observe(self) -> Observation:
         text, skills = self.turn.text, () if self.offers == "none" else self.valid(self.offers) or WAIT

@@ -1,7 +1,9 @@
 """Valid actions: one command for each change that can be made to a game's world."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress, product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, compress, islice, product
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +15,8 @@ from cogagent.skills.text import SLOT
 from cogagent.worlds.text.emulator import Emulator
 from cogagent.worlds.text.grammar import COMMON_TEMPLATES
 from cogagent.worlds.text.processor import TIMED, TOOK, VALID
-from cogagent.worlds.text.recent import Recent
 from cogagent.worlds.text.scope import ALL, FIXED, HELD, ROLES, Name, names_in_scope
+from cogagent.worlds.world import Shared
 
 MODES = ("exact", "fast")
 RELATION = "valid"
@@ -26,14 +28,26 @@ LESSONS = 60
 """The fast mode tries a template everywhere until the memory has seen it tried in this many states."""
 REVIEW = 5
 """The fast mode is exact, and learns, when it has spent this many times an exact search's probes since the last one."""
-REMEMBERED_STATES = 20_000
+REMEMBERED_STATES = 40_000
+"""Past this many, the older half is forgotten."""
 EVERYTHING = Name("all", ALL)
 
 Candidate = tuple[str, tuple[Name, ...]]
 Changes = dict[int, Candidate]
+Key = tuple[int, str]
 
 
-class ValidActions:
+class Finding(NamedTuple):
+    """What one search found."""
+
+    skills: tuple[Skill, ...]
+    cost: int
+    """The probes that a fast search spent, or those that earned an exact one."""
+    names: list[Name] | None = None
+    """The things in scope, if the search was exact."""
+
+
+class ValidActions(Shared):
     """Finds valid actions by trying commands on the emulator, and remembers them by the state of the world.
 
     The exact mode tries every template on every thing in scope. It teaches ``memory`` which templates each kind of
@@ -49,29 +63,74 @@ class ValidActions:
         ranked = sorted(emulator.grammar.templates, key=lambda each: (common.get(each, len(common)), -usage(each)))
         self._forms = {each: each.replace("%", "%%").replace(SLOT, "%s") for each in ranked if each != "take all"}
         self._bare, self._single, self._double = ([t for t in self._forms if t.count(SLOT) == n] for n in range(3))
-        self._known: Recent[tuple[int, str], tuple[Skill, ...]] = Recent(REMEMBERED_STATES)
-        self._primed: dict[tuple[str, ...], list[str]] = {}
-        counts = self.memory.counts(RELATION)
-        self._lessons = {template: counts.get(f"{TRIED}{template}", 0) for template in self._forms}
+        self._known: dict[Key, tuple[Skill, ...]] = {}
         self._since_review = 0
+        self._read_memory()
 
     def describe(self, state: bytes) -> tuple[str, str]:
         """The replies to "look" and "inventory"."""
         self.probes += 2
         return self.emulator.step(state, "look").text, self.emulator.step(state, "inventory").text
 
-    def find(self, state: bytes, mode: str) -> tuple[Skill, ...]:
-        """The valid actions of a state, in the "exact" or the "fast" mode."""
+    def find(self, state: bytes, mode: str, findings: dict[Key, Finding] | None = None) -> tuple[Skill, ...]:
+        """The valid actions of a state, in the "exact" or the "fast" mode.
+
+        What a search finds is absorbed at once, unless there are ``findings`` to keep it in.
+        """
         key = self.emulator.survey(state)[1], mode
-        if (skills := self._known.find(key)) is None:
-            names, probes = names_in_scope(self.emulator, state, *self.describe(state))
-            self.probes += probes
-            names.append(EVERYTHING)
-            size = len(names) * (len(self._single) + len(names) * len(self._double))
-            thorough = mode == "exact" or self._since_review > REVIEW * size
-            changes = self._exact(state, names) if thorough else self._fast(state, names)
-            skills = self._known[key] = tuple(map(_skill, changes.values()))
-        return skills
+        if (skills := self._known.get(key)) is not None:
+            return skills
+        finding = (findings or {}).get(key) or self._search(state, mode)
+        if findings is None:
+            self.absorb(key, finding)
+        else:
+            findings[key] = finding
+        return finding.skills
+
+    def absorb(self, key: Key, finding: Finding) -> None:
+        if key in self._known:
+            return
+        if len(self._known) >= REMEMBERED_STATES:
+            self._known = dict(islice(self._known.items(), REMEMBERED_STATES // 2, None))
+        self._known[key] = tuple([_skill(*skill) for skill in finding.skills])
+        if finding.names is None:
+            self._since_review += finding.cost
+        else:
+            self._learn(finding.names, finding.skills)
+            # Where several worlds made an exact search in one step, the later ones are paid for afterwards.
+            self._since_review = 0 if self._since_review > finding.cost else self._since_review - finding.cost
+
+    def state(self) -> Mapping[str, Any]:
+        numbers: dict[Skill, int] = {}
+        listed = [numbers.setdefault(skill, len(numbers)) for skills in self._known.values() for skill in skills]
+        states = [(world, MODES.index(mode), len(skills)) for (world, mode), skills in self._known.items()]
+        own: dict[str, Any] = {"since_review": self._since_review}
+        own |= {"skills": list(numbers), "listed": np.array(listed, np.int32), "states": np.array(states, np.int64)}
+        return self.memory.entries() | {f"finder/{name}": value for name, value in own.items()}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        entries = {name: value for name, value in state.items() if not name.startswith("finder/")}
+        self.memory = AssociativeMemory.from_entries(entries, self.emulator.path)
+        skills = [_skill(verb, tuple(args)) for verb, args in state["finder/skills"]]
+        listed = map(skills.__getitem__, state["finder/listed"].tolist())
+        states = state["finder/states"].tolist()
+        self._known = {(world, MODES[mode]): tuple(islice(listed, count)) for world, mode, count in states}
+        self._since_review = state["finder/since_review"]
+        self._read_memory()
+
+    def _read_memory(self) -> None:
+        self._primed: dict[tuple[str, ...], list[str]] = {}
+        counts = self.memory.counts(RELATION)
+        self._lessons = {template: counts.get(f"{TRIED}{template}", 0) for template in self._forms}
+
+    def _search(self, state: bytes, mode: str) -> Finding:
+        names, probes = names_in_scope(self.emulator, state, *self.describe(state))
+        self.probes += probes
+        names.append(EVERYTHING)
+        due, before = REVIEW * len(names) * (len(self._single) + len(names) * len(self._double)), self.probes
+        if mode == "exact" or self._since_review > due:
+            return Finding(_skills(self._exact(state, names)), 0 if mode == "exact" else due, names)
+        return Finding(_skills(self._fast(state, names)), self.probes - before)
 
     def _exact(self, state: bytes, names: list[Name]) -> Changes:
         changes: Changes = {}
@@ -82,7 +141,6 @@ class ValidActions:
         anchors = [name for name in names if name.role == HELD and clock[0] and not clock[1]]
         for template in self._double:
             self._try_pairs(state, template, names, anchors[:1], changes)
-        self._learn(names, changes.values())
         return changes
 
     def _try_pairs(self, state: bytes, template: str, names: list[Name], anchors: list[Name], changes: Changes) -> None:
@@ -114,7 +172,6 @@ class ValidActions:
 
     def _fast(self, state: bytes, names: list[Name]) -> Changes:
         """A template of two things tries each thing beside a sample, and then beside all others where that works."""
-        before = self.probes
         changes: Changes = {}
         plain: list[Candidate] = [(template, ()) for template in self._bare]
         plain += [(template, (name,)) for name in names for template in self._prime(ALONE, name)]
@@ -123,7 +180,6 @@ class ValidActions:
         while waiting := [each for each in dict.fromkeys(waiting) if each not in tried and each[1][0] != each[1][1]]:
             tried.update(waiting)
             waiting = list(_beside([waiting[at] for at in self._try(state, waiting, changes)[1]], names))
-        self._since_review += self.probes - before
         return changes
 
     def _samples(self, names: list[Name]) -> Iterator[Candidate]:
@@ -167,17 +223,17 @@ class ValidActions:
             primed = self._primed[cues] = sorted(dict.fromkeys(primed), key=active.__getitem__, reverse=True)
         return primed
 
-    def _learn(self, names: list[Name], found: Iterable[Candidate]) -> None:
+    def _learn(self, names: list[Name], found: Iterable[Skill]) -> None:
+        by_text: dict[Any, Name] = {name.text: name for name in names}
         worked = {_cues(place, name): list[str]() for name in names for place in (ALONE, FIRST, SECOND)}
         for template, things in found:
-            for place, name in zip((FIRST, SECOND) if things[1:] else (ALONE,), things, strict=False):
-                worked[_cues(place, name)].append(template)
+            for place, text in zip((FIRST, SECOND) if things[1:] else (ALONE,), things, strict=False):
+                worked[_cues(place, by_text[text])].append(template)
         for cues, templates in worked.items():
             self.memory.observe(dict.fromkeys(templates), cues, RELATION)
         self.memory.observe((), [f"{TRIED}{template}" for template in self._forms], RELATION)
         self._lessons = {template: count + 1 for template, count in self._lessons.items()}
         self._primed.clear()
-        self._since_review = 0
 
 
 def _beside(fruitful: list[Candidate], names: list[Name]) -> Iterator[Candidate]:
@@ -192,5 +248,9 @@ def _cues(place: str, name: Name) -> tuple[str, ...]:
     return f"{place} {name.role}", f"{place} '{name.text}'"
 
 
-def _skill(candidate: Candidate) -> Skill:
-    return Skill(candidate[0], tuple(name.text for name in candidate[1]))
+def _skills(changes: Changes) -> tuple[Skill, ...]:
+    return tuple(Skill(template, tuple(name.text for name in names)) for template, names in changes.values())
+
+
+_skill = lru_cache(maxsize=1 << 16)(Skill)
+"""States share their commands' objects."""
