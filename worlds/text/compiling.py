@@ -27,16 +27,22 @@ def game_files(path: Path) -> list[Path]:
     return [_checked(games[stem]) for stem in sorted(games)]
 
 
-def load_game(path: Path) -> tuple[Path, Any]:
-    """A game's story file, and TextWorld's ``Game``."""
+def read_game(path: Path) -> tuple[str, Any]:
+    """The text of a game's .json file, and TextWorld's ``Game``."""
     textworld, described = require("textworld", "text"), path.with_suffix(".json")
     text = read_text(described, MAX_JSON_BYTES)
     try:
-        game = textworld.Game.deserialize(json.loads(text))
+        return text, textworld.Game.deserialize(json.loads(text))
     except json.JSONDecodeError as error:
         raise InputError(f"{described}, line {error.lineno}: not JSON ({error.msg})") from error
     except Exception as error:
         raise InputError(f"{described} is not a TextWorld game ({type(error).__name__}: {error})") from error
+
+
+def load_game(path: Path) -> tuple[Path, Any]:
+    """A game's story file, and TextWorld's ``Game``."""
+    textworld, described = require("textworld", "text"), path.with_suffix(".json")
+    text, game = read_game(path)
     if path != described:
         return path, game
     digest = hashlib.sha256(f"{textworld.__version__} {text}".encode()).hexdigest()[:24]

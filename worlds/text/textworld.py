@@ -19,7 +19,7 @@ from cogagent.worlds.text.logic import Logic, Situation
 from cogagent.worlds.world import Observation, Outcome
 
 GAME_SEED = 1
-OPEN_GAMES = 64
+OPEN_GAMES = 128
 _PROMPT = re.compile(r"\s*>[^>]*$")
 _SCORE = re.compile(r"<score>\s*(-?\d+)\s*</score>")
 _TAGGED = re.compile(r"<(score|moves)>.*?</\1>", re.DOTALL)
@@ -65,6 +65,17 @@ class Game:
         return text, events, int(scores[-1]) if scores else None
 
 
+def open_game(path: Path) -> Game:
+    """The process's one copy of a game, so that seeds and conditions share what has been worked out about it."""
+    stamps = tuple(each.stat().st_mtime_ns for each in (path, path.with_suffix(".json")) if each.exists())
+    return _open(path, stamps)
+
+
+@lru_cache(maxsize=OPEN_GAMES)
+def _open(path: Path, stamps: tuple[int, ...]) -> Game:
+    return Game(path)
+
+
 class Snapshot(NamedTuple):
     """An episode at one moment. It is immutable."""
 
@@ -90,12 +101,15 @@ class TextWorld(TextGame):
     ) -> None:
         self.files = [file for path in (game if isinstance(game, list) else [game]) for file in game_files(path)]
         self.episodes, self.max_steps = len(self.files), steps
-        self._open = lru_cache(maxsize=OPEN_GAMES)(Game)
         self.reset(0)
 
     def reset(self, seed: int) -> Observation:
-        game = self._open(self.files[seed % len(self.files)])
+        game = open_game(self.game_file(seed % len(self.files)))
         return self.restore(Snapshot(game, game.start._replace(text=game.introduction), game.logic.start, 0))
+
+    def game_file(self, number: int) -> Path:
+        """The file of one of the games."""
+        return self.files[number]
 
     def step(self, skill: Skill) -> Outcome:
         game, before, situation, steps = self.now

@@ -1,0 +1,84 @@
+"""A study whose test episodes are independent: each is played by a new copy of the agent as training left it."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import closing
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from cogagent.experiments.cell import Cell
+from cogagent.experiments.condition import Condition
+from cogagent.experiments.episodes import Episodes, Session, world_class
+from cogagent.loop import Context, Decision, Policy
+from cogagent.memory import AssociativeMemory
+
+
+class HeldOut(Episodes):
+    """Trains for ``budget.train`` episodes, then plays each test game once, or ``budget.test`` episodes in all.
+
+    Whatever an agent learns in a test episode, in its memory or anywhere else, ends with that episode.
+    """
+
+    def run(self, cell: Cell) -> Mapping[str, float]:
+        given, cell.condition = cell.condition, _with_test(cell.condition)
+        try:
+            _Session(cell).live()
+        finally:
+            cell.condition = given
+        return world_class(given).summarise(list(cell.read("episodes")))
+
+
+class _Session(Session):
+    def play(self, phase: str) -> None:
+        trained = self.policy
+        if phase == "test":
+            self.policy = Copies(trained, self._copier(trained))
+        try:
+            super().play(phase)
+        finally:
+            self.policy = trained
+
+    def _copier(self, trained: Policy) -> Callable[[int], Policy]:
+        """Each copy has a memory and a random stream of its own."""
+        cell, state, entries = self.cell, deepcopy(trained.state()), self.memory.entries()
+        entropy = int(cell.rng("policy").integers(2**63))
+
+        def copy(episode: int) -> Policy:
+            memory = AssociativeMemory.from_entries(deepcopy(entries), cell.folder)
+            rng = np.random.default_rng([entropy, episode])
+            if state is None:
+                return deepcopy(trained, {id(self.memory): memory, id(self.rng): rng})
+            policy: Policy = cell.condition.policy.build(memory=memory, rng=rng)
+            policy.restore(deepcopy(state))
+            return policy
+
+        return copy
+
+
+class Copies(Policy):
+    """Gives each episode to a policy of its own."""
+
+    def __init__(self, trained: Policy, copy: Callable[[int], Policy]) -> None:
+        self.trained, self.copy = trained, copy
+        self.playing: dict[int, Policy] = {}
+
+    def privileges(self, learning: bool) -> Collection[str]:
+        return self.trained.privileges(learning)
+
+    def begin(self, context: Context) -> None:
+        self.playing[context.index] = self.copy(context.episode)
+        self.playing[context.index].begin(context)
+
+    def act(self, contexts: Sequence[Context]) -> list[Decision]:
+        return [self.playing[context.index].act([context])[0] for context in contexts]
+
+    def end(self, context: Context) -> Mapping[str, Any] | None:
+        return self.playing.pop(context.index).end(context)
+
+
+def _with_test(condition: Condition) -> Condition:
+    if condition.budget.test is not None or condition.budget.train == 0:
+        return condition
+    with closing(condition.world.build(phase="test")) as world:
+        return condition.vary({"budget.test": world.episodes or 1})
