@@ -1,0 +1,25 @@
+"""Where networks compute."""
+
+from typing import Any, Literal
+
+import torch
+from numpy.typing import NDArray
+
+from cogagent.errors import SettingError
+
+Device = Literal["auto", "cpu", "cuda"]
+
+
+def choose_device(name: str = "auto", threads: int | None = None) -> torch.device:
+    """The device of this name; "auto" is CUDA where there is one. ``threads`` is for torch in this process."""
+    if name == "cuda" and not torch.cuda.is_available():
+        cause = "no GPU was found" if torch.version.cuda else "this build of torch has no CUDA"
+        raise SettingError(f"a GPU was asked for, but {cause}; use 'auto' or 'cpu'", ("device",))
+    if threads:
+        torch.set_num_threads(threads)
+    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def send(array: NDArray[Any], device: torch.device) -> torch.Tensor:
+    """An array on a device. The host does not wait for the copy."""
+    return torch.from_numpy(array).to(device, non_blocking=True)
