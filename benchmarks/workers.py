@@ -43,7 +43,7 @@ def row(name, batch):
 
 def main(game="zork1"):
     make = partial(JerichoWorld, game)
-    rows = [row("in this process", open_batch(make, WORLDS)), row("4 workers", open_batch(make, WORLDS, 4))]
+    rows = [row("in this process", open_batch(make, WORLDS)), row("3 workers", open_batch(make, WORLDS, 3))]
     rows.append(row("in this process, sharing nothing", nullcontext([make() for _ in range(WORLDS)])))
     columns = ["games", "own CPU", "all CPU", "clock", "workers' MB"]
     print_table(f"Milliseconds a step: {STEPS:,} random valid steps of {game}", columns, rows)

@@ -23,7 +23,7 @@ from cogagent.memory.warm import warm_up
 from cogagent.worlds import Metric, World
 
 PHASES = ("train", "test")
-GPU_PROCESSES = 4
+GPU_PROCESSES = 3
 """The most workers that step the worlds of a policy on a GPU, unless ``loop.processes`` is set."""
 _PHASE_SEEDS = 2**30
 """Each phase draws its first world seed from a range of its own, so that a test never repeats a training episode."""
@@ -81,7 +81,9 @@ class Session(Tracer):
             self.memory = cell.condition.memory.build()
         self.rng = cell.rng("policy")
         journal = cell.folder.with_name(f"{cell.folder.name}-steps.jsonl")
-        self.policy: Policy = cell.condition.policy.build(memory=self.memory, rng=self.rng, journal=journal)
+        self.policy: Policy = cell.condition.policy.build(
+            memory=self.memory, rng=self.rng, journal=journal, folder=cell.folder
+        )
         if saved:
             self.policy.restore(_under(saved, "policy/"))
             self.rng.bit_generator.state = saved["rng"]
@@ -93,7 +95,8 @@ class Session(Tracer):
             for phase in _phases(self.cell.condition):
                 self.play(phase)
         finally:
-            self.save_memory()
+            with closing(self.policy):
+                self.save_memory()
 
     def play(self, phase: str) -> None:
         """Play a phase, or what the checkpoint leaves of it."""
@@ -145,7 +148,7 @@ class Session(Tracer):
             if loop.shared:
                 state |= {f"shared/{name}": value for name, value in loop.shared.state().items()}
             self.cell.checkpoint(state)
-        self._checkpointed = time.monotonic()
+            self._checkpointed = time.monotonic()
 
 
 def _keeper_of(path: Path | None) -> Keeper | None:

@@ -54,7 +54,7 @@ class Policy:
 
     A policy's settings are its constructor's parameters. One named ``memory`` gets the agent's associative memory,
     one named ``rng`` a numpy ``Generator`` on the policy's own stream, and an optional ``journal`` the path of a file
-    that a resumed cell finds as it was left.
+    that a resumed cell finds as it was left. An optional ``folder`` gets the cell's folder.
     """
 
     reads: Collection[str] = ()
@@ -91,9 +91,13 @@ class Policy:
     def state(self) -> Mapping[str, Any] | None:
         """All that ``restore`` needs, apart from the memory and ``rng``: JSON values and numpy arrays, by name.
 
-        With one world it is asked for between episodes. None means no checkpoints: an interrupted cell starts again.
+        With one world it is asked for between episodes. None means no checkpoint now; a cell that is
+        interrupted with none starts again.
         """
         return None
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Go on from a ``state``."""
+
+    def close(self) -> None:
+        """The agent's life is over, however it ended."""
