@@ -41,7 +41,8 @@ def best_tools(block: str) -> list[str]:
     return [tool for tool, item in TOOLS.items() if dig_seconds(block, item) == least]
 
 
-def _digs(name: str) -> tuple[Skill, ...]:
+def digs(name: str) -> tuple[Skill, ...]:
+    """The five ways to dig a block."""
     return tuple(Skill("dig", (name, tool)) for tool in TOOLS)
 
 
@@ -70,7 +71,7 @@ class ToolWorld(World):
         self.blocks: Mapping[str, str] = blocks or {name: name for name in MATERIALS if len(best_tools(name)) == 1}
         self.tries, self.shuffle, self.reward, self.noise = tries, shuffle, reward, noise
         self.episodes = len(self.blocks)
-        self.skills: tuple[Skill, ...] = _digs(next(iter(self.blocks)))
+        self.skills: tuple[Skill, ...] = digs(next(iter(self.blocks)))
         self.cues = list(dict.fromkeys(cue for name in self.blocks for cue in name_cues(name)))
         self._order: tuple[int, list[str]] = (-1, [])
 
@@ -88,7 +89,7 @@ class ToolWorld(World):
         self.rng = Random(seed)
         self.dug: list[tuple[str, float]] = []
         self.seconds = 0.0
-        self.skills = _digs(self.name)
+        self.skills = digs(self.name)
         self._offered = (name_cues(self.name), self.skills)
         return Observation(*self._offered)
 
