@@ -8,13 +8,14 @@ import tempfile
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import platformdirs
 from pydantic import ValidationInfo, WrapValidator
 
 from cogagent.errors import CogagentError, InputError, suggest
-from cogagent.files.atomic import replacing, writing
+from cogagent.files.atomic import write_atomically, writing
 from cogagent.files.paths import InputPath
 from cogagent.registry import catalog
 
@@ -81,7 +82,7 @@ def _download_files(name: str, path: Path, url: str) -> None:
 
 
 def _download_archive(name: str, path: Path, url: str) -> None:
-    """The files that the data set takes from its repository are stored as one archive."""
+    """The files that the data set takes from its repository are stored as one archive, or as ``convert`` makes them."""
     import pooch
 
     entry = data_sets()[name]
@@ -91,15 +92,22 @@ def _download_archive(name: str, path: Path, url: str) -> None:
             files = _members(pooch.retrieve(url, known_hash=None, path=scratch), entry)
         except (OSError, EOFError, tarfile.TarError) as error:
             raise CogagentError(f"cannot download {name} from {url}: {error}") from error
-    if checksum(files) != entry["sha256"]:
+    if "sha256" in entry and checksum(files) != entry["sha256"]:
         raise CogagentError(f"the files of {name} at {url} do not match their checksum; nothing was stored")
+    content = resolve_name(entry["convert"])(files) if "convert" in entry else _packed(files)
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as file, tarfile.open(fileobj=file, mode="w:xz") as archive:
+    write_atomically(path, content)
+
+
+def _packed(files: Mapping[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:xz") as archive:
         for member, content in sorted(files.items()):
             header = tarfile.TarInfo(member)
             header.size = len(content)
             archive.addfile(header, io.BytesIO(content))
+    return packed.getvalue()
 
 
 def checksum(files: Mapping[str, bytes]) -> str:

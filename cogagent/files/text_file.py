@@ -1,23 +1,43 @@
 """Reads a user's text file."""
 
+import bz2
+import gzip
 import io
+import lzma
+import zlib
+from collections.abc import Callable
 from math import inf
 from pathlib import Path
+from typing import Any
 
 from cogagent.errors import InputError
 
+_UNPACKERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_AT_ONCE = 1 << 24
+
 
 def read_text(path: Path, max_bytes: float = inf) -> str:
-    """The text of a file, as ``decode`` gives it."""
+    """The text of a file, as ``decode`` gives it. One that ends in .gz, .bz2 or .xz is unpacked, within the limit."""
+    content = bytearray()
     try:
-        if path.stat().st_size > max_bytes:
-            raise InputError(f"{path}: larger than the limit of {max_bytes / 1e6:g} MB")
-        return decode(path.read_bytes(), path)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        size = path.stat().st_size
+        with _UNPACKERS.get(path.suffix.lower(), lambda plain: plain.open("rb"))(path) as file:
+            while size <= max_bytes and (piece := file.read(_AT_ONCE)):
+                content += piece
+                size = len(content)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or f'cannot be unpacked ({error})'}") from error
+    if size > max_bytes:
+        raise InputError(f"{path}: larger than the limit of {max_bytes / 1e6:g} MB")
+    return decode(content, path)
 
 
-def decode(content: bytes, path: Path) -> str:
+def plain_suffix(path: Path) -> str:
+    """A file's suffix in lower case, before that of any compression."""
+    return (path.with_suffix("") if path.suffix.lower() in _UNPACKERS else path).suffix.lower()
+
+
+def decode(content: bytes | bytearray, path: Path) -> str:
     """UTF-8 text, without its byte-order mark and with plain line ends."""
     try:
         text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()

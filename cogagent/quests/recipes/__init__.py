@@ -1,0 +1,1 @@
+"""Learns from a corpus of recipes, and invents new ones."""
