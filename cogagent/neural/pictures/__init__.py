@@ -1,0 +1,1 @@
+"""Pictures for phrases: retrieved from an album or the web, or imagined by an AttnGAN."""

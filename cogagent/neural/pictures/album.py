@@ -1,0 +1,177 @@
+"""Reads a folder or tar archive of captioned pictures, and keeps their pixels in the user's cache."""
+
+import hashlib
+import json
+import lzma
+import re
+import sys
+import tarfile
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import numpy as np
+import platformdirs
+
+from cogagent.errors import InputError
+from cogagent.files.arrays import Format
+from cogagent.files.atomic import writing
+from cogagent.files.table_file import read_table
+from cogagent.files.text_file import read_text
+from cogagent.memory.words import fold
+from cogagent.neural.pictures.decoding import MAX_BYTES, SUFFIXES, Pixels, decode
+
+MAX_ALBUM_BYTES = 4_000_000_000
+"""A limit on an album's pixels in memory, and on an archive's files once unpacked."""
+MAX_CAPTION_BYTES = 100_000
+TABLES = {"captions.csv": ("file", "caption"), "metadata.csv": ("file_name", "text")}
+_CACHED = Format("album", 1)
+_NAMED_SKIPS = 20
+_SERIAL = re.compile(r"\d+[a-z]?|(?:img|image|dsc[a-z]?|pxl|photo|picture)\d*")
+
+
+class Album(NamedTuple):
+    """Pictures of one size. ``skipped`` names each file that could not be used, and says why."""
+
+    files: list[str]
+    captions: list[str]
+    pixels: Pixels
+    skipped: list[str]
+
+    def digest(self) -> str:
+        """Names the captions and pixels, wherever they came from."""
+        return _digest([self.captions, self.pixels.shape, zlib.crc32(self.pixels.data)])
+
+
+def cache_path(name: str) -> Path:
+    """A file in the cache of pictures, whose folder then exists."""
+    path = platformdirs.user_cache_path("cogagent") / "pictures" / name
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def read_album(source: str | Path, size: int = 64) -> Album:
+    """The pictures of a folder or archive, ``size`` pixels a side. They are decoded again only after a change."""
+    path = Path(source).expanduser().resolve()
+    if not path.exists():
+        raise InputError(f"{path}: no such folder or archive of pictures")
+    files = [file for file in _files(path) if file.exists()] if path.is_dir() else [path]
+    return _album(path, size, _digest([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]))
+
+
+def caption_of(file: PurePosixPath) -> str:
+    """The words of a file's name without serial numbers, or else its folder's: "pot/IMG_12.jpg" gives "pot"."""
+    for name in (file.stem, file.parent.name):
+        spaced = fold(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name)).replace("_", " ")
+        noun, _, ending = spaced.rpartition(" , ")
+        words = re.findall(r"[^\W_]+(?:['-][^\W\d_]+)*", f"to {noun}" if ending == "to" else spaced)
+        if kept := [word for word in words if not _SERIAL.fullmatch(word)]:
+            return " ".join(kept)
+    return ""
+
+
+@lru_cache(maxsize=2)
+def _album(path: Path, size: int, stamp: str) -> Album:
+    cached = cache_path(f"album-{_digest([str(path), size])}.safetensors")
+    stored = {}
+    with suppress(InputError):  # A cache that is missing or damaged is made again.
+        stored = _CACHED.load(cached)
+    if stored.pop("stamp", None) == stamp:
+        album = Album(**stored)
+    else:
+        with _unpacked(path) as folder:
+            album = _read(folder, path, size)
+        _CACHED.save(cached, {**album._asdict(), "stamp": stamp})
+    for line in album.skipped[:_NAMED_SKIPS]:
+        print(f"skipped {line}", file=sys.stderr)
+    if more := album.skipped[_NAMED_SKIPS:]:
+        print(f"skipped {len(more):,} more, which `cogagent pictures check` lists", file=sys.stderr)
+    return album
+
+
+def _read(folder: Path, source: Path, size: int) -> Album:
+    files = list(_files(folder))
+    pictures = [file for file in files if file.suffix.lower() in SUFFIXES]
+    if len(pictures) * size * size * 3 > MAX_ALBUM_BYTES:
+        limit = MAX_ALBUM_BYTES // (size * size * 3)
+        raise InputError(f"{source}: {len(pictures):,} pictures, and the limit at {size} pixels is {limit:,}")
+    listed = _listed(files)
+    notes = {file.with_suffix(""): file for file in files if file.suffix.lower() == ".txt"}
+    album = Album([], [], np.empty((len(pictures), size, size, 3), np.uint8), [])
+    for file in pictures:
+        name = PurePosixPath(file.relative_to(folder).as_posix())
+        try:
+            note = notes.get(file.with_suffix(""))
+            written = listed.pop(fold(str(file)), "") or (read_text(note, MAX_CAPTION_BYTES) if note else "")
+            if not (caption := " ".join(fold(written).split()) or caption_of(name)):
+                raise InputError("it has no caption")
+            album.pixels[len(album.files)] = _pixels(file, size)
+        except InputError as error:
+            album.skipped.append(f"{source / name}: {error}")
+        else:
+            album.files.append(str(name))
+            album.captions.append(caption)
+    album.skipped.extend(f"{name}: it has a caption, but there is no such picture" for name in listed)
+    if not album.files:
+        why = f"; the first is {album.skipped[0]}" if album.skipped else f" ({', '.join(SUFFIXES)})"
+        raise InputError(f"{source}: it has no pictures that can be used{why}")
+    return album._replace(pixels=album.pixels[: len(album.files)])
+
+
+def _pixels(file: Path, size: int) -> Pixels:
+    try:
+        if file.stat().st_size > MAX_BYTES:
+            raise InputError(f"larger than the limit of {MAX_BYTES / 1e6:g} MB")
+        return decode(file.read_bytes(), size, svg=file.suffix.lower() == ".svg")
+    except OSError as error:
+        raise InputError(str(error.strerror)) from error
+
+
+def _listed(files: list[Path]) -> dict[str, str]:
+    """The first caption that a table gives to each path."""
+    listed: dict[str, str] = {}
+    for table in files:
+        if columns := TABLES.get(table.name.lower()):
+            for row in read_table(table, columns):
+                name, caption = (row.cells[column] for column in columns)
+                if not name:
+                    raise row.error(f"{columns[0]} is empty")
+                listed.setdefault(fold(str(table.parent / name.replace("\\", "/"))), caption)
+    return listed
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """Every file that is not hidden, in order, with any broken link."""
+    for file in sorted(folder.rglob("*")):
+        hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+        if not hidden and (file.is_file() or not file.exists()):
+            yield file
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[Path]:
+    if path.is_dir():
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            with tarfile.open(path) as archive:
+                total = 0
+                for member in filter(tarfile.TarInfo.isfile, archive):
+                    if (total := total + member.size) > MAX_ALBUM_BYTES:
+                        raise InputError(
+                            f"{path}: more than {MAX_ALBUM_BYTES / 1e9:g} GB; unpack it, and name the folder"
+                        )
+                    archive.extract(member, scratch, set_attrs=False, filter="data")
+        except (OSError, EOFError, tarfile.TarError, lzma.LZMAError, zlib.error) as error:
+            raise InputError(f"{path}: damaged, or neither a folder nor a tar archive of pictures") from error
+        yield Path(scratch)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]

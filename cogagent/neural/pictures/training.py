@@ -1,0 +1,117 @@
+"""Trains the matcher on an album, and then the generator against it and a discriminator."""
+
+from collections.abc import Callable, Iterator
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from cogagent.errors import CogagentError
+from cogagent.neural.pictures.attngan import Discriminator, Generator
+from cogagent.neural.pictures.decoding import Pixels
+from cogagent.neural.pictures.matcher import Captions, Matcher
+from cogagent.neural.pictures.tensors import as_tensor, channels_last, fast
+
+BATCH = 32
+WEIGHTS = {"matching": 0.015, "adversarial": 0.01, "divergence": 0.003}
+"""The parts of the generator's loss."""
+
+
+class Lessons:
+    """Pictures and their captions, in random batches. ``advance`` is called after each."""
+
+    def __init__(self, pixels: Pixels, captions: Captions, advance: Callable[[], None]) -> None:
+        self.pixels, self.captions, self.advance = pixels, captions, advance
+        self.device = captions.sentences.device
+
+    def batches(self, count: int) -> Iterator[tuple[Tensor, Captions]]:
+        waiting: list[int] = []
+        for _ in range(count):
+            if len(waiting) < BATCH:
+                waiting = torch.randperm(len(self.pixels)).tolist()
+            rows = waiting[-BATCH:]
+            del waiting[-BATCH:]
+            yield as_tensor(self.pixels[rows], self.device), self.captions.take(torch.tensor(rows))
+            self.advance()
+
+
+class Descent:
+    """Adam on one network, with a rate that warms up and then falls to nothing."""
+
+    def __init__(self, network: nn.Module, rate: float, steps: int, momentum: float, decay: float = 0.0) -> None:
+        self.parameters = list(network.parameters())
+        self.adam = torch.optim.AdamW(self.parameters, rate, (momentum, 0.99), weight_decay=decay, fused=True)
+        self.schedule = torch.optim.lr_scheduler.LambdaLR(
+            self.adam, lambda step: min((step + 1) / min(30, steps), 1, 2 * (1 - step / steps))
+        )
+
+    def gather(self, loss: Tensor, again: bool = False) -> None:
+        """Take this network's gradient. ``again`` keeps the graph for another's."""
+        if not loss.isfinite():
+            raise CogagentError("training has diverged, and nothing was saved; try another --seed")
+        loss.backward(inputs=self.parameters, retain_graph=again)
+
+    def step(self) -> None:
+        self.adam.step()
+        self.adam.zero_grad()
+        self.schedule.step()
+
+
+def train_matcher(matcher: Matcher, lessons: Lessons, steps: int) -> None:
+    """Pictures are moved and mirrored, since an album may have only one for each caption."""
+    descent = Descent(matcher.train(), 2e-3, steps, momentum=0.9, decay=0.1)
+    for real, captions in lessons.batches(steps):
+        with fast(lessons.device):
+            regions = matcher.image(_jittered(real))
+        descent.gather(matcher.loss(regions, captions))
+        descent.step()
+    matcher.eval()
+
+
+def train_likeness(generator: Generator, lessons: Lessons, steps: int) -> None:
+    """Each stage learns to draw the real picture at its size."""
+    drawing = Descent(generator.train(), 3e-3, steps, momentum=0.9)
+    for real, captions in lessons.batches(steps):
+        with fast(lessons.device):
+            stages, divergence = generator(captions)
+        drawing.gather(_unlikeness(stages, real, divergence))
+        drawing.step()
+    generator.eval()
+
+
+def train_adversarially(generator: Generator, matcher: Matcher, lessons: Lessons, steps: int) -> None:
+    """Adds AttnGAN's two losses: the discriminator's verdict, and how badly the pictures match their captions."""
+    discriminator = Discriminator(lessons.pixels.shape[1], lessons.captions.sentences.shape[1])
+    channels_last(discriminator.to(lessons.device))
+    drawing, telling = Descent(generator.train(), 1e-3, steps, 0.5), Descent(discriminator, 1e-3, steps, 0.5)
+    matcher.requires_grad_(False)
+    for real, captions in lessons.batches(steps):
+        with fast(lessons.device):
+            stages, divergence = generator(captions)
+            drawn = stages[-1].contiguous(memory_format=torch.channels_last)
+            regions = matcher.image(_jittered(drawn))
+            verdicts, real_verdicts = discriminator(drawn, captions), discriminator(real, captions)
+        telling.gather((1 - real_verdicts).relu().mean() + (1 + verdicts).relu().mean(), again=True)
+        judged = WEIGHTS["matching"] * matcher.loss(regions, captions) - WEIGHTS["adversarial"] * verdicts.mean()
+        drawing.gather(_unlikeness(stages, real, divergence) + judged)
+        telling.step()
+        drawing.step()
+    matcher.requires_grad_(True)
+    generator.eval()
+
+
+def _unlikeness(stages: list[Tensor], real: Tensor, divergence: Tensor) -> Tensor:
+    distances = [F.smooth_l1_loss(drawn, _shrunk(real, drawn), beta=0.5) for drawn in stages]
+    return torch.stack(distances).mean() + WEIGHTS["divergence"] * divergence
+
+
+def _shrunk(pictures: Tensor, like: Tensor) -> Tensor:
+    factor = pictures.shape[2] // like.shape[2]
+    return F.avg_pool2d(pictures, factor) if factor > 1 else pictures
+
+
+def _jittered(pictures: Tensor) -> Tensor:
+    size = pictures.shape[2]
+    top, left, mirrored = torch.randint(size // 8 + 1, (3,)).tolist()
+    moved = F.pad(pictures, [size // 16] * 4, value=1.0)[:, :, top : top + size, left : left + size]
+    return (moved.flip(3) if mirrored % 2 else moved).contiguous(memory_format=torch.channels_last)
