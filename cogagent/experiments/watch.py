@@ -12,8 +12,11 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from cogagent.experiments.explanation import NOTES, Explanation, Graph, spelt
+
 STEP_SECONDS = 0.08
 PRIORS_SHOWN = 8
+TRIPLES_SHOWN = 6
 _BAR = 24
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -26,16 +29,15 @@ def plain_text(value: object, style: str = "") -> Text:
 def picture(row: Mapping[str, Any]) -> Panel:
     """One row of a trace."""
     priors = dict(sorted(row["priors"].items(), key=lambda entry: -entry[1])[:PRIORS_SHOWN])
-    low, high = min([0, *priors.values()]), max([0, *priors.values()])
     table = Table.grid(padding=(0, 2))
     table.add_row("choice", plain_text(row["choice"], "bold green"))
     if priors:
-        bars = Table.grid(padding=(0, 1))
-        for name, prior in priors.items():
-            bars.add_row(plain_text(name), f"{prior: .3f}", "█" * round(_BAR * (prior - low) / (high - low or 1)))
-        table.add_row("priors", bars)
+        table.add_row("priors", _bars(priors, min([0, *priors.values()]), max([0, *priors.values()])))
+    if why := Explanation.of(row["notes"]):
+        _explain(why, table)
     for name, note in row["notes"].items():
-        table.add_row(plain_text(name), plain_text(_brief(note)))
+        if not why or name not in NOTES:
+            table.add_row(plain_text(name), plain_text(_brief(note)))
     table.add_row("cues", plain_text(" ".join(row["cues"]), "dim"))
     title = "{condition}, seed {seed}: {phase} episode {episode}, step {step}".format_map(row)
     return Panel(Group(plain_text(row["frame"]), Text(), table), title=plain_text(title), title_align="left")
@@ -66,6 +68,30 @@ def screen(seconds: float = STEP_SECONDS, every: bool = False) -> Iterator[Calla
 
     with Live(console=console, auto_refresh=False) as live:
         yield show
+
+
+def _bars(values: Mapping[str, float], low: float = 0.0, high: float = 1.0) -> Table:
+    bars = Table.grid(padding=(0, 1))
+    for name, value in values.items():
+        bars.add_row(plain_text(name), f"{value: .3f}", "█" * round(_BAR * (value - low) / (high - low or 1)))
+    return bars
+
+
+def _explain(why: Explanation, table: Table) -> None:
+    table.add_row("priors' share", f"{why.prior_share:.0%}")
+    for name, weights in (("text", why.text), ("sub-graphs", why.subgraphs)):
+        if weights:
+            table.add_row(name, _bars(weights))
+    for name, graph in why.graphs.items():
+        table.add_row(plain_text(name), _graph(graph))
+
+
+def _graph(graph: Graph) -> Text:
+    """The top nodes, and the triples nearest to them."""
+    triples = graph.nearest(TRIPLES_SHOWN)
+    more = len(set(graph.triples)) - len(triples)
+    listed = "; ".join([*map(" ".join, triples), *([f"and {more} more"] if more else ())]) or "empty"
+    return Text("\n").join(filter(None, (plain_text(spelt(graph.top), "yellow"), plain_text(listed, "dim"))))
 
 
 def _brief(note: Any) -> str:

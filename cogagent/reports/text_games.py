@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from cogagent.experiments import published, text_scores
+from cogagent.experiments.explanation import NOTES
 from cogagent.experiments.result import Result
 from cogagent.files.table_file import read_written
 from cogagent.reports.blocks import Listing, Plot, Section, Table
@@ -127,7 +128,8 @@ def _transcripts(result: Result) -> Iterator[Listing]:
 def _turns(rows: Sequence[Row]) -> Iterator[str]:
     for row, after in zip(rows, [*rows[1:], None], strict=True):
         priors = [f"{command} {prior:.1f}" for command, prior in row["priors"].items()]
-        notes = [*map(str, row["notes"].values()), *priors[:1], *([f"{row['reward']:+g}"] if row["reward"] else ())]
+        reasons = [str(note) for name, note in row["notes"].items() if name not in NOTES]
+        notes = [*reasons, *priors[:1], *([f"{row['reward']:+g}"] if row["reward"] else ())]
         yield f"> {row['action']}    [{'; '.join(notes)}]" if notes else f"> {row['action']}"
         if priors[1:]:
             yield f"    primed: {', '.join(priors[1:])}"
