@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -21,12 +21,13 @@ class Trainer:
     """Updates a network by Adam, with its gradient's norm clipped. Curves go to ``folder``/tensorboard.
 
     A module that keeps results between calls has a method ``forget``, which is called when the weights change.
+    One with an attribute ``pace`` learns at that multiple of the ``rate``.
     """
 
     def __init__(self, network: nn.Module, rate: float, clip: float, folder: Path | None = None) -> None:
         self.network, self.clip, self.folder = network, clip, folder
         self.parameters = dict(network.named_parameters())
-        self.optimiser = torch.optim.Adam(self.parameters.values(), rate, fused=True)
+        self.optimiser = torch.optim.Adam(_groups(network, rate), fused=True)
         self.tables = {name: each for name, each in network.named_modules() if isinstance(each, Table)}
         self._forgetful: list[Any] = [each for each in network.modules() if hasattr(each, "forget")]
         self.updates = self.steps = self._plotted = 0
@@ -103,7 +104,8 @@ class Trainer:
         self.updates, self.steps, self._plotted = state["updates"], state["steps"], state["steps"]
         for name, weight in self.parameters.items():
             if f"step/{name}" in state:
-                moments = {kind: torch.tensor(state[f"{kind}/{name}"]).to(weight) for kind in _MOMENTS}
+                # Fused Adam reads a moment as flat memory, so it must be laid out as its weight is.
+                moments = {m: torch.empty_like(weight).copy_(torch.tensor(state[f"{m}/{name}"])) for m in _MOMENTS}
                 self.optimiser.state[weight] = moments | {"step": torch.tensor(state[f"step/{name}"].item()).to(weight)}
 
     def _check_shapes(self, stored: Mapping[str, Any]) -> None:
@@ -136,6 +138,17 @@ class Trainer:
 
 
 _MOMENTS = ("exp_avg", "exp_avg_sq")
+
+
+def _groups(network: nn.Module, rate: float) -> list[dict[str, Any]]:
+    paces = dict.fromkeys(network.parameters(), 1.0)
+    for module in network.modules():
+        if hasattr(module, "pace"):
+            paces |= dict.fromkeys(module.parameters(), cast(float, module.pace))
+    return [
+        {"params": [weight for weight in paces if paces[weight] == pace], "lr": rate * pace}
+        for pace in dict.fromkeys(paces.values())
+    ]
 
 
 def _copy(tensor: Tensor) -> Any:
