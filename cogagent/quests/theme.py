@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -38,7 +38,7 @@ Phrases = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstan
 
 
 class Goal(Settings):
-    """The player reads the ``book``, then types "``make`` ``product``" in the first room and "``finish`` ``product``"."""
+    """The player reads the ``book``, has to ``make`` the ``product`` in the first room, and then to ``finish`` it."""
 
     objective: Prose
     book: Name
@@ -192,6 +192,7 @@ class Theme(Settings):
         }
 
 
+@lru_cache(maxsize=4096)
 def stems_of(name: str) -> tuple[str, ...]:
     """A form that a name's singular and plural share."""
     return tuple(_ENDING.sub("", word) for word in words_of(name))

@@ -4,6 +4,7 @@ import base64
 import io
 import re
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
 import jinja2
@@ -22,18 +23,24 @@ def write_report(result: Result) -> None:
     parts = ("world", "policy", "study")
     kinds = [own[part]["kind"] for part in parts for own in result.conditions.values() if part in own]
     makers = dict.fromkeys(registry.find("report", kind) for kind in kinds if kind in registry.names("report"))
+    sections = (section for make in (summary.sections, *makers, _provenance) for section in make(result))
+    write_page(result.folder / "report.html", result.config.name, result.config.about, sections)
+
+
+def write_page(path: Path, title: str, about: str, sections: Iterable[Section]) -> None:
+    """The sections are made as they are read, so that their plots have the shared style."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )
     with matplotlib.rc_context(STYLE):
-        sections = [section for make in (summary.sections, *makers) for section in make(result)]
         page = environment.get_template("report.html").render(
-            result=result,
-            sections=[*sections, _provenance(result)],
+            title=title,
+            about=about,
+            sections=list(sections),
             kind=lambda block: type(block).__name__,
-            picture=lambda plot: _picture(plot, result.folder / "figures"),
+            picture=lambda plot: _picture(plot, path.parent / "figures"),
         )
-    write_atomically(result.folder / "report.html", page.encode(errors="replace"))
+    write_atomically(path, page.encode(errors="replace"))
 
 
 def _picture(plot: Plot, folder: Path) -> str:
@@ -51,10 +58,10 @@ def _picture(plot: Plot, folder: Path) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(content).decode()
 
 
-def _provenance(result: Result) -> Section:
+def _provenance(result: Result) -> Iterable[Section]:
     facts = result.summary
     versions = ", ".join(f"{name} {version}" for name, version in facts["versions"].items())
     config = Listing("config.yaml", (result.folder / "config.yaml").read_text(encoding="utf-8"))
-    return Section(
+    yield Section(
         "This run", [f"{facts['steps']:,} steps in {facts['cpu_seconds']:,.1f} CPU seconds. {versions}.", config]
     )
