@@ -100,14 +100,15 @@ def with_advantages(rows: Sequence[Row], ours: str) -> list[Row]:
 
 
 def latex(rows: Sequence[Row], name: str, ours: str) -> str:
-    """The table as a LaTeX float, which needs the package booktabs."""
+    """The table as a LaTeX float, as wide as the text. It needs the packages booktabs and graphicx."""
     columns = ("game", *published.AGENTS, *OURS, "max_score")
     body = [" & ".join(_escaped(spelt(row, column)) for column in columns) + r" \\" for row in rows]
     notes = " ".join(f"{agent}: {own}." for agent, own in {**published.ADVANTAGES, name: ours}.items())
     caption = f"Scores of {name} (score, score_new_seeds, best) beside those of {published.SOURCE}. Advantages. {notes}"
-    lines = [r"\begin{table}", r"\centering", r"\begin{tabular}{l" + "r" * (len(columns) - 1) + "}", r"\toprule"]
+    lines = [r"% Needs \usepackage{booktabs,graphicx}", r"\begin{table}", r"\resizebox{\linewidth}{!}{%"]
+    lines += [r"\begin{tabular}{l" + "r" * (len(columns) - 1) + "}", r"\toprule"]
     lines += [" & ".join(map(_escaped, columns)) + r" \\", r"\midrule", *body[:-1], r"\midrule", body[-1]]
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", rf"\caption{{{_escaped(caption)}}}", "\\end{table}\n"])
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}", rf"\caption{{{_escaped(caption)}}}", "\\end{table}\n"])
 
 
 def spelt(row: Mapping[str, Any], column: str) -> str:
