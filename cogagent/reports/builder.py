@@ -24,7 +24,7 @@ def write_report(result: Result) -> None:
     kinds = [own[part]["kind"] for part in parts for own in result.conditions.values() if part in own]
     makers = dict.fromkeys(registry.find("report", kind) for kind in kinds if kind in registry.names("report"))
     sections = (section for make in (summary.sections, *makers, _provenance) for section in make(result))
-    write_page(result.folder / "report.html", result.config.name, result.config.about, sections)
+    write_page(result.folder / "report.html", result.config["name"], result.config.get("about", ""), sections)
 
 
 def write_page(path: Path, title: str, about: str, sections: Iterable[Section]) -> None:
