@@ -66,9 +66,18 @@ class Corpus:
         rows = self.edges[self._first_edges[code] : self._first_edges[code + 1]]
         return rows[:, 1], rows[:, 2]
 
+    def weight(self, one: str, other: str) -> int:
+        """How many recipes have both ingredients."""
+        if one not in self._codes or other not in self._codes:
+            return 0
+        neighbours, weights = self.neighbours(self._codes[one])
+        return int(weights[neighbours == self._codes[other]].sum())
+
     def has(self, foods: Iterable[str]) -> bool:
         """Whether some recipe has exactly these base ingredients."""
-        return frozenset(foods) in self._sets
+        wanted = {self._codes.get(food, -1) for food in foods}
+        alike = self.bounds[:-1][np.diff(self.bounds) == len(wanted)]
+        return bool(np.isin(self.codes[alike[:, None] + np.arange(len(wanted))], list(wanted)).all(1).any())
 
     def entries(self) -> dict[str, Any]:
         """The constructor's arguments, to store."""
@@ -79,8 +88,8 @@ class Corpus:
         return np.searchsorted(self.edges[:, 0], np.arange(len(self.names) + 1))
 
     @cached_property
-    def _sets(self) -> frozenset[frozenset[str]]:
-        return frozenset(map(frozenset, self))
+    def _codes(self) -> dict[str, int]:
+        return {name: code for code, name in enumerate(self.names)}
 
 
 def load_corpus(source: str | PathLike[str] | None = None) -> Corpus:

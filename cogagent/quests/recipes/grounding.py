@@ -72,6 +72,10 @@ class Grounder:
             steps += playable[:1]
         return steps[len(earlier) :]
 
+    def usual_actions(self, food: str) -> list[str]:
+        """What the action graph does to the food's kind."""
+        return [action for choice in self.theme.kinds[self.theme.kind_of(food)].usual for action in choice]
+
     def _mentions(self, words: Sequence[str], ingredients: Sequence[str]) -> list[Mention]:
         mentions = list(self._foods.mentions(words, ingredients))
         if not all(mention.listed for mention in mentions):
@@ -104,7 +108,7 @@ class Grounder:
 
     def _actions(self, verb: str, food: str) -> list[str]:
         """What a verb can mean. Of the ways to "cook", those that are usual for the food's kind come first."""
-        usual = [action for choice in self.theme.kinds[self.theme.kind_of(food)].usual for action in choice]
+        usual = self.usual_actions(food)
         return sorted(self._verbs.get(verb, ()), key=lambda action: action not in usual)
 
 

@@ -15,7 +15,7 @@ MAX_LINE = 300
 MAX_WORDS = 4
 """A longer name keeps its last words."""
 
-_BRAND = re.compile(r"(?:[A-Z][\w'’.!-]* (?:& )?){0,4}[\w'’.!-]+ ?(?:[®™]|\((?:R|TM)\))(?: [Bb]rand)?")
+_BRAND = re.compile(r"(?:[A-Z][\w'\u2019.!-]* (?:& )?){0,4}[\w'\u2019.!-]+ ?(?:[®™]|\((?:R|TM)\))(?: [Bb]rand)?")
 _ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _CLAUSE_END = re.compile(r"[,;:|!?(\[]|\s[-–—]+\s|(?<=[a-z]{5})\.\s")
@@ -94,7 +94,9 @@ def singular(word: str) -> str:
 def _plain(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text).lower())).replace("’", "'")
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text).lower())).replace(
+        "\u2019", "'"
+    )
 
 
 def _read(line: str) -> tuple[str, ...]:
@@ -145,7 +147,7 @@ def _groups(clause: Sequence[str]) -> list[tuple[str, list[str]]]:
 
 def _without_parts(name: list[str]) -> list[str]:
     """Without the "clove" of "garlic clove", or the last word of "lemon untreated"."""
-    name = [word for word in name if word not in _words().parts] or name[-1:]
+    name = [word for word in dict.fromkeys(name) if word not in _words().parts] or name[-1:]
     return name[:-1] if name[1:] and _PARTICIPLE.fullmatch(name[-1]) else name
 
 

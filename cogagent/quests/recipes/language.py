@@ -1,7 +1,8 @@
 """The language-model generator: the LSTM lists ingredients, and GPT-2 writes what to do with them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,7 +16,7 @@ from cogagent.quests.recipes.markov import Allowed
 from cogagent.quests.recipes.training import Folder, trained_files
 from cogagent.quests.theme import Theme
 
-AT_ONCE = 4
+AT_ONCE = 6
 """Lines that GPT-2 draws together. They are read in turn, and only those that are read are counted."""
 MAX_DRAWS = 24
 """For one line. After that the recipe is given up, and new ingredients are drawn."""
@@ -24,23 +25,21 @@ MAX_RECIPES = 10
 
 @dataclass
 class Redraws:
-    """How many instructions were played, and how many were drawn again for each reason."""
+    """How many instructions could be played, and how many were drawn again for each reason."""
 
-    played: int = 0
+    playable: int = 0
     reasons: Counter[str] = field(default_factory=Counter)
     given_up: int = 0
 
     @property
     def rate(self) -> float:
         """The share of all instructions drawn that could not be played."""
-        return self.reasons.total() / max(self.played + self.reasons.total(), 1)
+        return self.reasons.total() / max(self.playable + self.reasons.total(), 1)
 
     def __str__(self) -> str:
         again = self.reasons.total()
         reasons = "; ".join(f"{reason}: {count}" for reason, count in self.reasons.most_common())
-        text = (
-            f"{again} of {again + self.played} instructions ({self.rate:.0%}) could not be played and were drawn again"
-        )
+        text = f"{again} of {again + self.playable} instructions ({self.rate:.0%}) could not be played and were drawn again"
         return (
             text + (f" ({reasons})" if again else "") + (f"; recipes given up: {self.given_up}" * bool(self.given_up))
         )
@@ -52,6 +51,7 @@ class LanguageModel:
     def __init__(self, corpus: Corpus, folder: Folder = None) -> None:
         files = trained_files(corpus, folder)
         require("torch", "neural")
+        require("transformers", "neural")
         from cogagent.quests.recipes.lstm import Lstm
         from cogagent.quests.recipes.writer import Writer
 
@@ -80,35 +80,50 @@ class LanguageModel:
         text, used = f"{heading(foods)} {title}", set[str]()
         steps: list[Step] = []
         lines = []
-        for food in (food for food in foods if food not in used):
-            for line in self._lines(text + cue(food), rng):
+        for food in foods:
+            if food not in used:
+                text += cue(food)
+                line, added = self._instruction(text, food, foods, steps, grounder, rooms, rng)
+                text += f" {line}"
+                lines.append(line)
+                steps += added
+                used.update(grounder.foods_in(line, foods))
+        return Recipe(tuple(foods), title, tuple(steps), "\n".join(lines))
+
+    def _instruction(
+        self,
+        text: str,
+        food: str,
+        foods: Sequence[str],
+        steps: Sequence[Step],
+        grounder: Grounder,
+        rooms: int,
+        rng: np.random.Generator,
+    ) -> tuple[str, list[Step]]:
+        """Of the playable lines of one draw, the first that has a step, if the food is usually given any."""
+        plain = not grounder.usual_actions(food)
+        for _ in range(MAX_DRAWS // AT_ONCE):
+            playable = []
+            for line in self.writer.lines(text, AT_ONCE, rng, food):
                 try:
-                    named = grounder.foods_in(line, foods)
-                    if food not in named:
+                    if food not in grounder.foods_in(line, foods):
                         raise Unplayable(OFF_TOPIC if line else UNFINISHED)
-                    steps += grounder.ground(line, foods, steps, rooms)
-                    break
+                    playable.append((line, added := grounder.ground(line, foods, steps, rooms)))
                 except Unplayable as reason:
                     self.redraws.reasons[str(reason)] += 1
-            self.redraws.played += 1
-            text += f"{cue(food)} {line}"
-            lines.append(line)
-            used.update(named)
-        return Recipe(tuple(foods), title, tuple(steps), "\n".join(lines))
+                    continue
+                self.redraws.playable += 1
+                if added or plain:
+                    return line, added
+            if playable:
+                return playable[0]
+        raise Unplayable
 
     def _title(self, foods: Sequence[str], grounder: Grounder, rng: np.random.Generator) -> str:
         """One that promises no food that the recipe lacks."""
-        titles = filter(None, self._lines(heading(foods), rng))
-        while True:
-            title = next(titles)
-            try:
-                grounder.foods_in(title, foods)
-            except Unplayable:
-                continue
-            return title
-
-    def _lines(self, text: str, rng: np.random.Generator) -> Iterator[str]:
-        """Ways to go on, until the limit is reached."""
         for _ in range(MAX_DRAWS // AT_ONCE):
-            yield from self.writer.lines(text, AT_ONCE, rng)
+            for title in filter(None, self.writer.lines(heading(foods), AT_ONCE, rng)):
+                with suppress(Unplayable):
+                    grounder.foods_in(title, foods)
+                    return title
         raise Unplayable

@@ -1,10 +1,12 @@
 """The 4-layer LSTM that lists ingredients. Each ingredient is one token, and <EOI> ends the list."""
 
+import math
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import nn
 
 from cogagent.files.arrays import Format
@@ -19,12 +21,14 @@ WIDTH = 96
 DROPOUT = 0.2
 BATCH = 64
 RATE = 6e-3
-TOP_K = 200
+TOP_SHARE = 0.4
+"""Top-k sampling's k, as a share of the vocabulary."""
 MAX_VOCABULARY = 2000
-"""Rarer ingredients are left out of the lists that are learned."""
+"""Rarer ingredients are left out of the lists. So are those of one recipe alone, if ``MIN_VOCABULARY`` remain."""
+MIN_VOCABULARY = 50
 _SORTED_TOGETHER = 32 * BATCH
-_CANDIDATES = 32
-_MAX_TRIES = 20
+_CANDIDATES = 8
+_MAX_TRIES = 50
 _PADDING = -100
 
 
@@ -51,7 +55,8 @@ class Network(nn.Module):
 
 def train_lstm(corpus: Corpus, steps: int, device: torch.device, job: Job) -> None:
     """Train on the corpus's lists, in their authors' order, and save the network with the corpus."""
-    end = min(len(corpus.names), MAX_VOCABULARY)
+    repeated = int((corpus.counts > 1).sum())
+    end = min(repeated if repeated >= MIN_VOCABULARY else len(corpus.names), MAX_VOCABULARY)
     lists = [[*(code for code in recipe if code < end), end] for recipe in corpus.coded()]
     torch.manual_seed(job.stamp["seed"])
     network, batches = Network(end + 1), _batches(lists, steps, np.random.default_rng(job.stamp["seed"]))
@@ -73,13 +78,14 @@ def train_lstm(corpus: Corpus, steps: int, device: torch.device, job: Job) -> No
 class Lstm:
     """Draws sets of ingredients from a trained network."""
 
-    def __init__(self, path: Path, k: int = TOP_K) -> None:
+    def __init__(self, path: Path) -> None:
         stored = LSTM.load(path)
         self.corpus = Corpus(
             **{key.removeprefix("corpus/"): stored[key] for key in stored if key.startswith("corpus/")}
         )
         """The one that it was trained on."""
-        self._k, self._end = k, len(stored["output.bias"]) - 1
+        self._end = len(stored["output.bias"]) - 1
+        self._k = math.ceil(TOP_SHARE * self._end)
         self._network = Network(self._end + 1).eval()
         self._network.load_state_dict({name: torch.from_numpy(stored[name]) for name in self._network.state_dict()})
         self._names = self.corpus.names[: self._end]
@@ -90,29 +96,31 @@ class Lstm:
     ) -> tuple[str, ...]:
         """So many ingredients that are no recipe of its own corpus, nor of the one that is ``also`` given."""
         check_count(self.corpus, count)
-        barred = torch.tensor([*(allowed is not None and not allowed(name) for name in self._names), True])
+        barred = np.array([*(allowed is not None and not allowed(name) for name in self._names), True])
         for _ in range(_MAX_TRIES):
             lists, chances = self._candidates(count, barred, rng)
             sets = [tuple(self._names[code] for code in codes) for codes in lists]
-            chances *= [not (self.corpus.has(foods) or (also and also.has(foods))) for foods in sets]
-            if chances.any():
-                return sets[pick(chances, rng)]
+            while chances.any():
+                foods = sets[at := pick(chances, rng)]
+                if not (self.corpus.has(foods) or (also and also.has(foods))):
+                    return foods
+                chances[at] = 0
         raise too_small(self.corpus, count)
 
     @torch.inference_mode()
-    def _candidates(self, count: int, barred: torch.Tensor, rng: np.random.Generator) -> tuple[list[list[int]], Any]:
-        """Lists drawn with <EOI> held back, and the chance that each would have ended just there by itself."""
+    def _candidates(self, count: int, barred: NDArray[Any], rng: np.random.Generator) -> tuple[list[list[int]], Any]:
+        """Lists drawn with <EOI> held back, and the chance that each would have gone on so long by itself."""
         states: list[Any] = [None] * LAYERS
-        drawn, barred = [torch.full((_CANDIDATES,), self._end)], barred.repeat(_CANDIDATES, 1)
-        chances = torch.ones(_CANDIDATES, dtype=torch.float64)
+        drawn, barred = [torch.full((_CANDIDATES,), self._end)], np.tile(barred, (_CANDIDATES, 1))
+        chances = np.ones(_CANDIDATES)
         for _ in range(count):
             logits = self._network(drawn[-1][:, None], states)[:, 0]
-            chances *= (1 - logits.double().softmax(1)[:, -1]) * ~barred.all(1)
-            drawn.append(top_k(logits.masked_fill(barred, -torch.inf), self._k, rng).clamp(max=self._end - 1))
+            chances *= (1 - logits.double().softmax(1)[:, -1].numpy()) * ~barred.all(1)
+            logits[torch.from_numpy(barred)] = -torch.inf
+            drawn.append(top_k(logits, self._k, rng).clamp(max=self._end - 1))
             for row, code in enumerate(drawn[-1].tolist()):
                 barred[row, self._variety.clashes(code)] = True
-        chances *= self._network(drawn[-1][:, None], states)[:, 0].double().softmax(1)[:, -1]
-        return torch.stack(drawn[1:], 1).tolist(), chances.numpy()
+        return torch.stack(drawn[1:], 1).tolist(), chances
 
 
 def _batches(lists: list[list[int]], steps: int, rng: np.random.Generator) -> list[list[list[int]]]:

@@ -26,7 +26,7 @@ class Variety:
         self._clashes: dict[int, list[int]] = {}
 
     def clashes(self, code: int) -> list[int]:
-        """The ingredients for which α is 0 beside this one, itself among them."""
+        """The ingredients for which alpha is 0 beside this one, itself among them."""
         if code not in self._clashes:
             bag = self._bags[code]
             near = {other for word in bag for other in self._having[word]}
@@ -46,7 +46,7 @@ class Markov:
         """Each ingredient's chance of coming next, up to a factor.
 
         The first follows equation 1: Σ_i w(v_i, x). The others follow equation 5, read as
-        α · β · Σ_i w(x_i, x) / Σ_j w(x_i, v_j), where β is the square of how many chosen x_i have met x.
+        alpha · beta · Σ_i w(x_i, x) / Σ_j w(x_i, v_j), where beta is the square of how many chosen x_i have met x.
         """
         if not chosen:
             return self._degrees.copy()

@@ -9,7 +9,8 @@ from cogagent.quests.recipes.ingredients import MAX_WORDS, is_adjective, tokens,
 
 _AT_HAND = frozenset(
     """water ice dough batter mixture mix sauce soup salad filling topping crust liquid juice fat meat vegetable herb
-    spice fruit seasoning dressing roll cake pie stew curry grease steam wrap bun clove leaf seed powder paste fillet""".split()  # noqa: SIM905
+    spice fruit seasoning dressing roll cake pie stew curry grease steam wrap bun clove leaf seed powder paste
+    fillet""".split()  # noqa: SIM905
 )
 """These come from the tap, or stand for what the cook has made so far, or are parts of foods, or verbs."""
 

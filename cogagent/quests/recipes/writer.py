@@ -4,12 +4,13 @@ Its embeddings stay as they were, and it chooses among the tokens of its corpus 
 of distilgpt2, whose output layer is nearly as large as all the others.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from transformers import DynamicCache
 
 from cogagent.files.arrays import Format
 from cogagent.neural.pretrained import load_model, load_tokenizer
@@ -22,6 +23,8 @@ BATCH = 4
 RATE = 3e-4
 TOP_K = 10
 TEMPERATURE = 0.8
+FAVOUR = 3.0
+"""Added to a logit."""
 MAX_TOKENS = 36
 """In a line that is drawn."""
 _MAX_EXAMPLE = 400
@@ -63,23 +66,39 @@ class Writer:
         self._line_end: int = self._tokenizer.encode("\n")[0]
 
     @torch.inference_mode()
-    def lines(self, text: str, count: int, rng: np.random.Generator) -> list[str]:
-        """So many ways to end the text's last line, by top-k sampling. One that runs on too long is empty."""
-        prompt = self._tokenizer.encode(text)[-_MAX_EXAMPLE:]
-        vocabulary = torch.tensor(sorted({*self._vocabulary, *prompt}))
-        outputs = self._model.get_input_embeddings().weight[vocabulary]
-        state = self._model(torch.tensor([prompt]), use_cache=True)
-        state.past_key_values.batch_repeat_interleave(count)
-        drawn, ended = [], torch.zeros(count, dtype=torch.bool)
+    def lines(self, text: str, count: int, rng: np.random.Generator, topic: str = "") -> Iterator[str]:
+        """So many ways to end the text's last line, by top-k sampling, each as soon as it ends.
+
+        One that runs on too long is empty. The next token of ``topic`` is favoured until a line has named it.
+        """
+        prompt, wanted = self._tokenizer.encode(text)[-_MAX_EXAMPLE:], self._tokenizer.encode(f" {topic}".rstrip())
+        vocabulary = torch.tensor(sorted({*self._vocabulary, *prompt, *wanted}))
+        favoured = torch.searchsorted(vocabulary, torch.tensor(wanted, dtype=torch.long)).tolist()
+        outputs, cache = self._model.get_input_embeddings().weight[vocabulary], DynamicCache()
+        state = self._model(torch.tensor([prompt]), cache, use_cache=True).last_hidden_state[:, -1].expand(count, -1)
+        cache.batch_repeat_interleave(count)
+        drawn: dict[int, list[int]] = {row: [] for row in range(count)}
         for _ in range(MAX_TOKENS):
-            logits = (state.last_hidden_state[:, -1] @ outputs.T).float().expand(count, -1)
-            drawn.append(vocabulary[top_k(logits / TEMPERATURE, TOP_K, rng)])
-            ended |= drawn[-1] == self._line_end
-            if ended.all():
+            logits = (state @ outputs.T).float()
+            for row, line in drawn.items():
+                if (spelt := _spelt(line, wanted)) < len(wanted):
+                    logits[row, favoured[spelt]] += FAVOUR * (2 if spelt else 1)
+            latest = vocabulary[top_k(logits / TEMPERATURE, TOP_K, rng)]
+            for row in list(drawn):
+                drawn[row].append(int(latest[row]))
+                if drawn[row][-1] == self._line_end:
+                    yield self._tokenizer.decode(drawn.pop(row)).strip()
+            if not drawn:
                 break
-            state = self._model(drawn[-1][:, None], past_key_values=state.past_key_values, use_cache=True)
-        texts = self._tokenizer.batch_decode(torch.stack(drawn, 1))
-        return [text.partition("\n")[0].strip() if done else "" for text, done in zip(texts, ended, strict=True)]
+            state = self._model(latest[:, None], cache, use_cache=True).last_hidden_state[:, -1]
+        yield from [""] * len(drawn)
+
+
+def _spelt(line: list[int], wanted: list[int]) -> int:
+    """How many of the wanted tokens a line ends with, or all of them if it has them anywhere."""
+    if any(line[at : at + len(wanted)] == wanted for at in range(len(line))):
+        return len(wanted)
+    return next((length for length in range(len(wanted) - 1, 0, -1) if line[-length:] == wanted[:length]), 0)
 
 
 def _load(base: str, precision: torch.dtype) -> Any:
