@@ -37,6 +37,7 @@ class _Words:
         self.states, self.parts, self.ends = entries(lists["states"]), entries(lists["parts"]), entries(lists["ends"])
         self.dropped = entries(lists["amounts"]) | self.states
         self.adjectives, self.not_food = entries(lists["adjectives"]), entries(lists["not_food"])
+        self.products, self.seasonings = entries(lists["products"]), entries(lists["seasonings"])
         self.sorts = {head: entries(text) for head, text in lists["sorts"].items()}
         self.same = {other: name.replace("_", " ") for name, text in lists["same"].items() for other in entries(text)}
         self.spellings: dict[str, str] = lists["spellings"]
@@ -100,7 +101,7 @@ def _plain(text: str) -> str:
 
 
 def _read(line: str) -> tuple[str, ...]:
-    text, asides = _plain(line).replace("(s)", ""), 1
+    text, asides = _plain(line).replace("(s)", "").replace("5-spice", "five-spice"), 1
     while asides:
         text, asides = _ASIDE.subn(" ", text)
     for clause in _CLAUSE_END.split(_OF_A_FRUIT.sub(r"\2 \1", text)):
@@ -112,11 +113,13 @@ def _read(line: str) -> tuple[str, ...]:
 def _names(clause: Sequence[str]) -> list[str]:
     """Each food before the first alternative."""
     words, groups = _words(), _groups(clause)
+    if len(groups) == 2 and groups[1][0] == "and" and groups[1][1][1:] and groups[1][1][-1] in words.products:
+        groups = [("", [*groups[0][1], "and", *groups[1][1]])] if groups[0][1][-1] not in words.seasonings else groups
     names = []
     for at, (join, own) in enumerate(groups):
         if join == "or":
             break
-        name, last = " ".join(own[-MAX_WORDS:]), groups[-1][1]
+        name, last = " ".join(own[-MAX_WORDS:]).removeprefix("and "), groups[-1][1]
         leans = at + 1 < len(groups) and (name in words.adjectives or name in words.sorts.get(last[-1], ()))
         if leans:
             name = " ".join([name, *(last[1:] if name in words.adjectives and last[1:] else last[-1:])])
@@ -136,7 +139,8 @@ def _groups(clause: Sequence[str]) -> list[tuple[str, list[str]]]:
         elif (groups[0][1] and word in words.ends) or (own and word[0].isdigit() and not measured):
             break
         elif word == "of":
-            measured = bool(own)
+            measured = bool(own) and own[-1] != "cream"
+            own += ["of"] if own and not measured else []
         elif not (word in words.dropped or word in words.ends or word[0].isdigit() or _is_adverb(word)):
             if measured:  # In "a kettle of water", what came before "of" was a measure.
                 own.clear()
@@ -147,7 +151,7 @@ def _groups(clause: Sequence[str]) -> list[tuple[str, list[str]]]:
 
 def _without_parts(name: list[str]) -> list[str]:
     """Without the "clove" of "garlic clove", or the last word of "lemon untreated"."""
-    name = [word for word in dict.fromkeys(name) if word not in _words().parts] or name[-1:]
+    name = [word for word in name if word not in _words().parts] or name[-1:]
     return name[:-1] if name[1:] and _PARTICIPLE.fullmatch(name[-1]) else name
 
 

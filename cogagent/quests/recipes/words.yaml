@@ -13,7 +13,7 @@ amounts: >
   pinch dash splash drop drizzle sprinkle sprinkling squeeze squirt dollop knob handful touch hint glug
   can tin jar bottle box bag pack package packet pouch sachet envelope container carton tub tube recipe batch serving
   bunch sprig stalk stem head ear bulb thumb piece slice strip rasher wedge chunk sliver block slab square sheet loaf
-  rack link floret thread shaving tidbit segment pat
+  rack bar twist individual link floret thread shaving tidbit segment pat
 
 # Dropped too, unless nothing else names the food: "2 cloves garlic", but "2 cloves".
 parts: clove stick cube leaf fillet filet pod meat kernel weed root flesh pulp granule
@@ -38,7 +38,8 @@ states: >
   light lite low_fat lowfat nonfat non_fat fat_free reduced_fat full_fat high_fat part_skim skim skimmed low_sodium
   reduced_sodium less_sodium no_salt_added sugar_free gluten_free low_moisture virgin sharp mild strong aged mature
   creamy chunky crunchy smooth flat_leaf curly all_purpose kosher neutral flavored style deli bulk solid single luke_warm un pickled wrapped live hearty
-  easy med general_purpose mealy floury waxy starchy powdered concentrated no_stick non_stick nonstick canning imported
+  rich colored coloured granular salt_free low_sugar dairy_free new unsulfured flavor flavoured easy
+  med general_purpose mealy floury waxy starchy powdered concentrated no_stick non_stick nonstick canning imported
 
 # The name ends before these. A line's first words are passed over instead.
 ends: >
@@ -50,7 +51,7 @@ ends: >
 names: >
   ground_beef ground_pork ground_turkey ground_chicken ground_lamb ground_veal ground_venison ground_meat ground_sausage
   bay_leaf curry_leaf grape_leaf lime_leaf banana_leaf half_and_half sweet_and_sour mac_and_cheese macaroni_and_cheese
-  pork_and_bean cream_of_tartar cream_of_mushroom cream_of_chicken cream_of_celery cream_of_potato cream_of_coconut
+  pork_and_bean filet_mignon three_bean candy_bar chocolate_bar smoked_meat
   heart_of_palm leg_of_lamb rack_of_lamb whole_wheat whole_grain cooking_spray baking_spray short_rib root_beer
   celery_root root_vegetable stew_meat crab_meat luncheon_meat five_spice four_cheese great_northern pound_cake
   dry_milk dry_mustard dried_fruit sun_dried cream_style light_cream single_cream soft_drink hot_dog fried_onion
@@ -78,6 +79,10 @@ sorts:
   syrup: maple corn agave
   milk: almond soy oat coconut
 
+# "Garlic and herb seasoning" is one product, but "salt and garlic seasoning" is two.
+products: mix blend sauce seasoning cereal filling dressing soup spread dip
+seasonings: salt pepper
+
 # Other spellings of one word.
 spellings:
   {chilli: chili, chilly: chili, chile: chili, breadcrumb: bread crumb, barbeque: barbecue, bbq: barbecue, yoghurt: yogurt,
@@ -85,6 +90,7 @@ spellings:
 
 # Other names of one food.
 same:
+  baking_mix: bisquick
   bay_leaf: bay
   bell_pepper: sweet_pepper sweet_bell_pepper capsicum
   celery: rib_celery celery_rib
@@ -126,6 +132,9 @@ same:
   ground_pork: pork_mince
   ground_chicken: chicken_mince
   semisweet_chocolate_chip: semi_sweet_chocolate_chip
+  shortening: crisco
+  whipped_topping: cool_whip
+  monterey_jack_cheese: monterey_jack
   zucchini: courgette
 
 # A name that ends in one of these is equipment or a remark.
