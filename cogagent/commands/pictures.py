@@ -3,6 +3,8 @@
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -87,7 +89,8 @@ def _imagination(args: Namespace) -> "Imagination":
 
 
 def _check(args: Namespace) -> None:
-    album = _album(args)
+    with redirect_stderr(StringIO()):  # Reading names only the first few.
+        album = _album(args)
     for line in album.skipped:
         print(f"skipped {line}")
     print(f"{len(album.files):,} pictures, {len(set(album.captions)):,} captions, {len(album.skipped):,} skipped")

@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
-import platformdirs
+from platformdirs import user_cache_path
 
 from cogagent.errors import InputError
 from cogagent.files.arrays import Format
@@ -30,7 +30,7 @@ MAX_ALBUM_BYTES = 4_000_000_000
 MAX_CAPTION_BYTES = 100_000
 TABLES = {"captions.csv": ("file", "caption"), "metadata.csv": ("file_name", "text")}
 _CACHED = Format("album", 1)
-_NAMED_SKIPS = 20
+NAMED_SKIPS = 20
 _SERIAL = re.compile(r"\d+[a-z]?|(?:img|image|dsc[a-z]?|pxl|photo|picture)\d*")
 
 
@@ -49,7 +49,7 @@ class Album(NamedTuple):
 
 def cache_path(name: str) -> Path:
     """A file in the cache of pictures, whose folder then exists."""
-    path = platformdirs.user_cache_path("cogagent") / "pictures" / name
+    path = user_cache_path("cogagent") / "pictures" / name
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
     return path
@@ -87,9 +87,9 @@ def _album(path: Path, size: int, stamp: str) -> Album:
         with _unpacked(path) as folder:
             album = _read(folder, path, size)
         _CACHED.save(cached, {**album._asdict(), "stamp": stamp})
-    for line in album.skipped[:_NAMED_SKIPS]:
+    for line in album.skipped[:NAMED_SKIPS]:
         print(f"skipped {line}", file=sys.stderr)
-    if more := album.skipped[_NAMED_SKIPS:]:
+    if more := album.skipped[NAMED_SKIPS:]:
         print(f"skipped {len(more):,} more, which `cogagent pictures check` lists", file=sys.stderr)
     return album
 

@@ -1,0 +1,19 @@
+about: >-
+  A short run of SceneIT on the eight Jericho games of its paper, with one agent for each game. It needs
+  `cogagent data jericho mulberry`. If no generator is cached or named, one is trained first.
+
+study: {kind: text-games}
+world:
+  kind: jericho-games
+  game: [detective, enchanter, inhumane, karn, snacktime, spellbrkr, zork1, zork3]
+  valid_actions: recalled
+  valid_steps: 100
+  patience: 10
+policy: {kind: sceneit, training: {rollout: 8}}
+budget: {steps: 20000}
+loop: {worlds: 16, checkpoint_seconds: 120}
+
+conditions:
+  sceneit: {policy: {pictures: {album: mulberry, source: imagined, tuned: true}}}
+  text:
+  random-pictures: {policy: {pictures: {album: mulberry, source: retrieved, shuffled: true}}}
