@@ -19,9 +19,11 @@ from cogagent.loop import Context, Decision
 from cogagent.policies.explorer import Explorer
 from cogagent.skills import Skill
 from cogagent.skills.text import spell
-from cogagent.worlds import World
+from cogagent.worlds import Metric, World
 from cogagent.worlds.text.jericho import JerichoWorld
 from cogagent.worlds.text.story import StoryPath
+
+CURVE_MEAN = Metric("mean normalised score of all training episodes", high=1)
 
 
 def _listed(games: Any) -> Any:
@@ -60,6 +62,9 @@ class TextGames(Episodes):
                 raise SettingError(f"{game} is listed twice", ("world", "game", number))
         return list(super().check(_with_game(condition, games[0])) or ())
 
+    def metrics(self, condition: Condition) -> Mapping[str, Metric]:
+        return {**super().metrics(condition), "curve_mean": CURVE_MEAN}
+
     def run(self, cell: Cell) -> Mapping[str, float]:
         listed, cell.condition = cell.condition, _with_game(cell.condition, cell.part)
         session = _GameSession(cell)
@@ -68,7 +73,7 @@ class TextGames(Episodes):
         finally:
             cell.condition = listed
         lines = [{**line, "actions": None} for line in cell.read("episodes")]
-        metrics = world_class(listed).summarise(lines)
+        metrics = world_class(listed).summarise(lines) | text_scores.curve_mean(lines)
         session.describe(lines, metrics)
         return metrics
 

@@ -43,6 +43,13 @@ def curve(lines: Sequence[Mapping[str, Any]]) -> Iterator[Row]:
             yield {"steps": steps, "probes": probes, "score": fmean(recent), "best": best}
 
 
+def curve_mean(lines: Sequence[Mapping[str, Any]]) -> dict[str, float]:
+    """The metric of that name. An episode that the budget cut short counts only if none was whole."""
+    trained = [line for line in lines if line["phase"] == "train" and line.get("normalised") is not None]
+    whole = [line for line in trained if not line.get("cut")] or trained
+    return {"curve_mean": fmean(line["normalised"] for line in whole)} if whole else {}
+
+
 def mean_curve(runs: Curves, column: str, steps: NDArray[Any]) -> NDArray[Any]:
     """The mean of several curves after so many steps. A curve is 0 until its first row, and holds its last."""
     held = [
@@ -87,6 +94,10 @@ def advantages(condition: Condition, privileges: Mapping[str, Sequence[str]]) ->
         found.append("chooses among the valid actions")
     if world.get("game_seed") is not None:
         found.append("one game seed in all training")
+    if condition.policy.kind == "drrn":
+        found.append("chooses among the valid actions")
+    if condition.policy.kind == "shakg" and policy["priors"] != "none":
+        found.append("remembers which commands were valid, and the best ways to reward")
     if condition.memory.load:
         found.append("a loaded memory")
     if condition.policy.kind == "explorer" and policy["repeats"]:

@@ -11,6 +11,7 @@ from numba import njit
 
 kernel = njit(cache=True, error_model="numpy", fastmath={"contract", "arcp", "reassoc", "nsz"})
 real: Any = np.float32
+FEW = 8
 
 
 @kernel
@@ -21,6 +22,21 @@ def _tanh(x: Any) -> Any:
     above = real(34459425) + y * (real(4729725) + y * (real(135135) + y * (real(990) + y)))
     below = real(34459425) + y * (real(16216200) + y * (real(945945) + y * (real(13860) + y * real(45))))
     return x * above / below
+
+
+@kernel
+def _multiply(rows: Any, matrix: Any, out: Any) -> None:
+    """out = rows @ matrix. BLAS first copies the matrix, which takes longer than a few rows' own arithmetic."""
+    if len(rows) > FEW or len(matrix) % 4:
+        np.dot(rows, matrix, out)
+        return
+    out[:] = 0
+    for j in range(0, len(matrix), 4):
+        first, second, third, fourth = matrix[j], matrix[j + 1], matrix[j + 2], matrix[j + 3]
+        for row in range(len(rows)):
+            a, b, c, d, total = rows[row, j], rows[row, j + 1], rows[row, j + 2], rows[row, j + 3], out[row]
+            for k in range(len(total)):
+                total[k] += a * first[k] + b * second[k] + c * third[k] + d * fourth[k]
 
 
 @kernel
@@ -35,7 +51,7 @@ def forward(inputs: Any, tokens: Any, counts: Any, weight: Any, bias: Any, keep:
     done = 0
     for count in counts:
         first = done if keep else 0
-        np.dot(states[:count], weight, gates[first : first + count])
+        _multiply(states[:count], weight, gates[first : first + count])
         for text in range(count):
             given, state = inputs[tokens[done + text]], states[text]
             gate, new, old = gates[first + text], news[first + text], before[first + text]
@@ -80,7 +96,7 @@ def backward(grads: Any, words: int, tokens: Any, counts: Any, weight: Any, kept
                 word[k] += out[k]
             for k in range(size):
                 word_new[k] += inner[k]
-        np.dot(of_hidden[done : done + count], weight, carried[:count])
+        _multiply(of_hidden[done : done + count], weight, carried[:count])
         for text in range(count):
             for k in range(size):
                 # A gradient that has all but vanished becomes 0, as denormal numbers are very slow.

@@ -27,8 +27,11 @@ class Trainer:
     def __init__(self, network: nn.Module, rate: float, clip: float, folder: Path | None = None) -> None:
         self.network, self.clip, self.folder = network, clip, folder
         self.parameters = dict(network.named_parameters())
+        stored = network.state_dict()
+        self.stored = self.parameters | {name: each for name, each in network.named_buffers() if name in stored}
         self.optimiser = torch.optim.Adam(_groups(network, rate), fused=True)
         self.tables = {name: each for name, each in network.named_modules() if isinstance(each, Table)}
+        self._growing = {f"{name}.weight".lstrip(".") for name in self.tables}
         self._forgetful: list[Any] = [each for each in network.modules() if hasattr(each, "forget")]
         self.updates = self.steps = self._plotted = 0
         self._values: dict[str, list[float]] = defaultdict(list)
@@ -77,7 +80,7 @@ class Trainer:
     def weights(self) -> dict[str, Any]:
         """A copy of the weights and their tables' names, which belongs to no device."""
         entries: dict[str, Any] = {f"names/{name}": list(table.names) for name, table in self.tables.items()}
-        return entries | {f"weights/{name}": _copy(weight) for name, weight in self.parameters.items()}
+        return entries | {f"weights/{name}": _copy(weight) for name, weight in self.stored.items()}
 
     def state(self) -> dict[str, Any]:
         """The ``weights``, and the optimiser's state."""
@@ -88,13 +91,14 @@ class Trainer:
 
     def load(self, entries: Mapping[str, Any]) -> None:
         """Take stored ``weights``, or refuse those of another shape."""
-        self._check_shapes({name.removeprefix("weights/"): entries[name] for name in entries if "weights/" in name})
+        names = [name for name in entries if name.startswith("weights/")]
+        self._check_shapes({name.removeprefix("weights/"): entries[name] for name in names})
         for name, table in self.tables.items():
             table.names.replace(entries[f"names/{name}"])
-        for name, weight in self.parameters.items():
+        for name, weight in self.stored.items():
             stored = torch.tensor(entries[f"weights/{name}"]).to(weight)
             # A GRU's weights stay where they are, in the one block that cuDNN wants.
-            weight.data = weight.data.copy_(stored) if weight.shape == stored.shape else stored
+            weight.data = stored if name in self._growing else weight.data.copy_(stored.view(weight.shape))
             weight.grad = None
         self.forget()
 
@@ -109,11 +113,12 @@ class Trainer:
                 self.optimiser.state[weight] = moments | {"step": torch.tensor(state[f"step/{name}"].item()).to(weight)}
 
     def _check_shapes(self, stored: Mapping[str, Any]) -> None:
-        if odd := sorted(stored.keys() ^ self.parameters.keys()):
+        if odd := sorted(stored.keys() ^ self.stored.keys()):
             raise InputError(f"its network has other parts: it {'has' if odd[0] in stored else 'lacks'} '{odd[0]}'")
-        for name, weight in self.parameters.items():
-            grows = int(name.rpartition(".")[0] in self.tables)
-            if (theirs := np.shape(stored[name])[grows:]) != (ours := tuple(weight.shape[grows:])):
+        for name, weight in self.stored.items():
+            grows = int(name in self._growing)
+            theirs, ours = np.atleast_1d(stored[name]).shape[grows:], tuple(torch.atleast_1d(weight).shape[grows:])
+            if theirs != ours:
                 raise InputError(f"its network has another shape: '{name}' is {theirs} there and {ours} here")
             if not np.isfinite(stored[name]).all():
                 raise InputError(f"its weights '{name}' are not all finite")

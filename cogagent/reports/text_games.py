@@ -18,6 +18,8 @@ from cogagent.reports.plots import by_seed, panels
 MAX_GAMES = 24
 """Curves, maps and transcripts are shown for this many games."""
 REPLY_SHOWN = 160
+COMPARED = (("agent", "unprimed"), ("primed", "plain"), ("shuffled", "plain"))
+"""The conditions whose gain is shown, each with the one that it is set beside."""
 
 Row = Mapping[str, Any]
 
@@ -67,8 +69,8 @@ def _learning(result: Result, curves: Sequence[Row]) -> Iterator[Plot | Table]:
         for row in curves
         if (most := games[row["game"]]["max_score"])
     ]
-    if {"agent", "unprimed"} <= set(runs := by_seed(shares)):
-        yield _gain(runs["agent"], runs["unprimed"])
+    runs = by_seed(shares)
+    yield from (_gain(runs, *pair) for pair in COMPARED if set(pair) <= set(runs))
     if len({row["game"] for row in shares}) > 1:
         figure, axes = panels(2)
         for plot, cost in zip(axes, ("steps", "probes"), strict=True):
@@ -87,16 +89,16 @@ def _learning(result: Result, curves: Sequence[Row]) -> Iterator[Plot | Table]:
     yield Plot("learning", figure, f"{caption} Grey: SHA-KG's published score.")
 
 
-def _gain(agent: Sequence[Sequence[Row]], unprimed: Sequence[Sequence[Row]]) -> Table:
-    rows = []
+def _gain(curves: Mapping[str, Sequence[Sequence[Row]]], one: str, other: str) -> Table:
+    rows, agent, unprimed = [], curves[one], curves[other]
     for curve in ("score", "best"):
         level = fmean(run[-1][curve] for run in unprimed)
         for cost in ("steps", "probes"):
             ours, theirs = (text_scores.cost_to_reach(runs, cost, curve, level) for runs in (agent, unprimed))
             costs = ["never" if each is None else f"{each:,.0f}" for each in (ours, theirs)]
             rows.append([curve, f"{level:.3f}", cost, *costs, f"{ours / theirs:.2f}" if ours and theirs else ""])
-    caption = "What it takes for each mean normalised curve to first reach the level at which unprimed ends."
-    return Table(("curve", "level", "cost", "agent", "unprimed", "ratio"), rows, caption)
+    caption = f"What it takes for each mean normalised curve to first reach the level at which {other} ends."
+    return Table(("curve", "level", "cost", one, other, "ratio"), rows, caption)
 
 
 def _curves(plot: Axes, rows: Iterable[Row], cost: str) -> None:

@@ -132,6 +132,15 @@ class Emulator:
             parents, digest = cpu.survey(self._address, _words(state), len(self.names) - 1, self._special)
         return parents, digest
 
+    def objects(self, state: bytes) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+        """Each object's parent, and the bytes of its attributes, by number. Row 0 is no object."""
+        size, flags, start = (9, 4, 62) if self.story[0] <= 3 else (14, 6, 126)
+        with self._lock:
+            parents, _ = cpu.survey(self._address, _words(state), len(self.names) - 1, self._special)
+            table = ctypes.c_int64.in_dll(self._frotz, "zmp").value + word(self.story, 10) + start - size
+            entries = ctypes.string_at(table, size * len(self.names))
+        return parents, _letters(entries).reshape(-1, size)[:, :flags]
+
     def tree(self, state: bytes) -> list[Thing]:
         """The game's objects, from number 1."""
         return list(map(Thing, range(len(self.names)), self.names, self.survey(state)[0].tolist()))[1:]

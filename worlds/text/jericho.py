@@ -16,8 +16,8 @@ from cogagent.worlds.text.emulator import Thing, Turn, open_story
 from cogagent.worlds.text.game import SEEDS, TextGame, jericho_seed, scored, screen
 from cogagent.worlds.text.grammar import Grammar
 from cogagent.worlds.text.processor import VALID
+from cogagent.worlds.text.recall import ALL_MODES, RecalledActions
 from cogagent.worlds.text.story import StoryPath
-from cogagent.worlds.text.valid import MODES, ValidActions
 from cogagent.worlds.world import Observation, Outcome
 
 UNBOUND = (
@@ -48,7 +48,7 @@ class JerichoWorld(TextGame):
     """
 
     privileges = frozenset({"probe", "valid", "grammar", "describe", "snapshot", "restore", "fingerprint", "tree"})
-    shared: ValidActions
+    shared: RecalledActions
     turn: Turn
     valid_steps: int
     probes: int
@@ -60,7 +60,7 @@ class JerichoWorld(TextGame):
         valid_steps: Annotated[int, Field(ge=1)] = 100,
         patience: Annotated[int, Field(ge=1)] = 1000,
         game_seed: Annotated[int, Field(ge=-SEEDS, lt=SEEDS)] | None = 1,
-        valid_actions: Literal["none", "fast", "exact"] = "none",
+        valid_actions: Literal["none", "recalled", "fast", "exact"] = "none",
         valid_memory: InputPath | None = None,
         phase: str = "train",
     ) -> None:
@@ -68,7 +68,7 @@ class JerichoWorld(TextGame):
         self.emulator = open_story(game)
         if not self.emulator.supported:
             warnings.warn(f"Jericho has no bindings for {game}: {UNBOUND}", stacklevel=1)
-        self.shared = ValidActions(self.emulator, AssociativeMemory.load(valid_memory) if valid_memory else None)
+        self.shared = RecalledActions(self.emulator, AssociativeMemory.load(valid_memory) if valid_memory else None)
         self.max_valid_steps, self.patience, self.offers = valid_steps, patience, valid_actions
         self.fixed_seed, self.phase = game_seed, phase
         self._nouns = self.emulator.grammar.nouns
@@ -115,8 +115,8 @@ class JerichoWorld(TextGame):
 
     def valid(self, mode: str = "exact") -> tuple[Skill, ...]:
         """One command for each change that can be made to the world now."""
-        if mode not in MODES:
-            raise InputError(f"there is no mode '{mode}' of valid actions; {suggest(mode, MODES)}")
+        if mode not in ALL_MODES:
+            raise InputError(f"there is no mode '{mode}' of valid actions; {suggest(mode, ALL_MODES)}")
         before = self.shared.probes
         skills = () if self.turn.over else self.shared.find(self.turn.state, mode, self.findings)
         self.probes += self.shared.probes - before

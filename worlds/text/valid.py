@@ -123,14 +123,17 @@ class ValidActions(Shared):
         counts = self.memory.counts(RELATION)
         self._lessons = {template: counts.get(f"{TRIED}{template}", 0) for template in self._forms}
 
-    def _search(self, state: bytes, mode: str) -> Finding:
+    def _scope(self, state: bytes) -> list[Name]:
         names, probes = names_in_scope(self.emulator, state, *self.describe(state))
         self.probes += probes
-        names.append(EVERYTHING)
+        return [*names, EVERYTHING]
+
+    def _search(self, state: bytes, mode: str) -> Finding:
+        names = self._scope(state)
         due, before = REVIEW * len(names) * (len(self._single) + len(names) * len(self._double)), self.probes
         if mode == "exact" or self._since_review > due:
-            return Finding(_skills(self._exact(state, names)), 0 if mode == "exact" else due, names)
-        return Finding(_skills(self._fast(state, names)), self.probes - before)
+            return Finding(skills_of(self._exact(state, names)), 0 if mode == "exact" else due, names)
+        return Finding(skills_of(self._fast(state, names)), self.probes - before)
 
     def _exact(self, state: bytes, names: list[Name]) -> Changes:
         changes: Changes = {}
@@ -248,7 +251,8 @@ def _cues(place: str, name: Name) -> tuple[str, ...]:
     return f"{place} {name.role}", f"{place} '{name.text}'"
 
 
-def _skills(changes: Changes) -> tuple[Skill, ...]:
+def skills_of(changes: Changes) -> tuple[Skill, ...]:
+    """The commands that make these changes."""
     return tuple(Skill(template, tuple(name.text for name in names)) for template, names in changes.values())
 
 

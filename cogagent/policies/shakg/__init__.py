@@ -1,0 +1,9 @@
+"""SHA-KG, its ablations and its baselines. They need the ``neural`` extra."""
+
+from cogagent.errors import require
+
+require("torch", "neural")
+
+from cogagent.policies.shakg.policy import ShaKG  # noqa: E402
+
+__all__ = ["ShaKG"]

@@ -1,0 +1,216 @@
+"""SHA-KG (Xu et al., "Deep Reinforcement Learning with Stacked Hierarchical Attention for Text-based Games", 2020)."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import torch
+from pydantic import ConfigDict, validate_call
+from torch import Tensor, nn
+
+from cogagent.errors import SettingError
+from cogagent.files.paths import InputPath
+from cogagent.loop import Context, Decision, Transition
+from cogagent.memory import AssociativeMemory
+from cogagent.neural.a2c import ActorCritic, Judgement, Training
+from cogagent.neural.choices import entropy
+from cogagent.neural.device import Device, send
+from cogagent.neural.policy import Weight
+from cogagent.neural.tables import Names
+from cogagent.policies.explorer.priors import OBJECT, TEMPLATE
+from cogagent.policies.shakg.decoder import Decoder, Priors, marks, valid_loss
+from cogagent.policies.shakg.encoder import Attention, Encoder, Shape, View, has_full_graph, has_sub_graphs
+from cogagent.policies.shakg.graphs import Cartographer, Division, EpisodeGraph
+from cogagent.policies.shakg.notes import explain, primed_commands
+from cogagent.policies.shakg.priors import OPENING, RULES, Primer, shuffle
+from cogagent.policies.shakg.senses import NOTHING, Lexicon, Senses, ValidActions
+from cogagent.skills import Skill
+from cogagent.worlds import World
+
+
+class Losses(Training):
+    """``template`` and ``object`` weigh the losses of predicting the valid ones."""
+
+    template: Weight = 30.0
+    object: Weight = 90.0
+
+
+class Choice(NamedTuple):
+    """A command's template and objects, and the priors that it was chosen under."""
+
+    code: list[int]
+    priors: Priors | None
+
+
+class Network(nn.Module):
+    """The encoder, the decoders and the critic."""
+
+    def __init__(self, encoder: Encoder, lexicon: Lexicon, shape: Shape) -> None:
+        super().__init__()
+        self.encoder, self.critic = encoder, nn.Linear(encoder.size, 1)
+        self.decoder = Decoder(lexicon, encoder.size, shape.word, shape.high, list(OPENING.values()))
+
+
+class ShaKG(ActorCritic[Network, View, Choice]):
+    """SHA-KG, with priors from the associative memory. docs/neural/shakg.md explains the settings."""
+
+    training: Losses
+
+    @validate_call(config=ConfigDict(arbitrary_types_allowed=True))
+    def __init__(
+        self,
+        memory: AssociativeMemory,
+        rng: np.random.Generator,
+        priors: Literal["memory", "none", "shuffled"] = "memory",
+        relation: str | None = None,
+        consult: str | None = None,
+        attention: Attention = "stacked",
+        graphs: Division = "all",
+        valid_actions: ValidActions = "recalled",
+        shape: Shape = Shape(),  # noqa: B008
+        training: Losses = Losses(),  # noqa: B008
+        device: Device = "auto",
+        load: InputPath | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        self.shape, self.attention, self.division, self.shuffled = shape, attention, graphs, priors == "shuffled"
+        self.lexicon = Lexicon(Names(), Names())
+        self.senses = Senses(self.lexicon, valid_actions, self.plays)
+        reads = has_full_graph(attention), has_sub_graphs(attention)
+        self.cartographer = Cartographer(self.lexicon.things, lambda: self.senses.graph, graphs, *reads)
+        self.episodes: dict[int, EpisodeGraph] = {}
+        self._stored: dict[int, Any] = {}
+        advisers = [name for name in dict.fromkeys((relation, consult)) if name]
+        if advisers and priors == "none":
+            raise SettingError(
+                "a relation gives priors, and priors is 'none'", ("relation" if relation else "consult",)
+            )
+        self.primer = None if priors == "none" else Primer(memory, self.lexicon, advisers, relation)
+        self.reads = (*advisers, TEMPLATE, OBJECT, *RULES) if self.primer else ()
+        super().__init__(self._network, rng, training, device, load, folder)
+
+    def channels(self) -> dict[str, nn.Module]:
+        """Further inputs, for a subclass to add. Each maps a list of views to batch × ``shape.high``."""
+        return {}
+
+    def identity(self) -> dict[str, Any]:
+        return super().identity() | {"attention": self.attention, "graphs": self.division}
+
+    def privileges(self, learning: bool) -> Collection[str]:
+        return self.senses.privileges
+
+    def check(self, world: World) -> Iterable[SettingError]:
+        return self.senses.check(world)
+
+    def begin(self, context: Context) -> None:
+        self._drop(context)
+
+    def sense(self, contexts: Sequence[Context]) -> list[View]:
+        views = []
+        for context, percept in zip(contexts, self.senses.read(contexts), strict=True):
+            graph = self.episodes.get(context.index) or self._new_graph(context.index)
+            graph.see(percept.sight, percept.texts[-1])
+            views.append(View(*percept, graph.graphs, graph.objects))
+        return views
+
+    def choose(self, contexts: Sequence[Context], views: Sequence[View]) -> list[tuple[Decision, Choice]]:
+        network, priors = self.network, self._priors(contexts, views)
+        encoding = network.encoder(views)
+        decoding = network.decoder(encoding.states, [view.objects for view in views], priors, self.rng)
+        chosen = []
+        for row, (context, code) in enumerate(zip(contexts, decoding.codes.tolist(), strict=True)):
+            decision, own = Decision(self.lexicon.skill(code)), priors[row] if priors else None
+            if context.traced:
+                lift = float((decoding.log_probs() - decoding.log_probs(primed=False))[row])
+                decision.notes = explain(network.encoder, encoding, row, self.episodes[context.index], lift)
+                if own is not None:
+                    gains = network.decoder.gate.gains(encoding.states[row]).tolist()
+                    decision.priors = primed_commands(own, gains, self.lexicon)
+            self.senses.did(context, decision.skill)
+            if self.primer:
+                self.primer.did(context.index, views[row], decision.skill)
+            chosen.append((decision, Choice(code, own)))
+        return chosen
+
+    def values(self, views: Sequence[View]) -> Tensor:
+        values: Tensor = self.network.critic(self.network.encoder(views).states)
+        return values.squeeze(1)
+
+    def judge(self, views: Sequence[View], choices: Sequence[Choice]) -> Judgement:
+        network, device = self.network, self.device
+        states, priors = network.encoder(views).states, [each.priors for each in choices if each.priors is not None]
+        codes = send(np.array([choice.code for choice in choices]), device)
+        decoding = network.decoder(states, [view.objects for view in views], priors, codes)
+        valid = [view.sight.codes for view in views]
+        templates = marks([[code[0] for code in each] for each in valid], len(self.lexicon.templates), device)
+        named = [[thing for code in each for thing in code[1:] if thing != NOTHING] for each in valid]
+        objects = marks(named, len(self.lexicon.things), device)
+        of_template, *of_objects = map(valid_loss, decoding.unprimed, (templates, objects, objects))
+        losses = {
+            "template": self.training.template * of_template.mean() / templates.shape[1],
+            "object": self.training.object
+            * torch.cat(of_objects).mean()
+            / (self.senses.dictionary or objects.shape[1]),
+        }
+        entropies = torch.stack(list(map(entropy, decoding.primed, (templates, objects, objects))), 1)
+        if self.primer:
+            self.primer.forget()
+            gains = network.decoder.gate.gains(states).mean(0).tolist()
+            self.trainer.note({f"gate/{kind}": gain for kind, gain in zip(OPENING, gains, strict=True)})
+        values = network.critic(states).squeeze(1)
+        return Judgement(decoding.log_probs(), values, (entropies * decoding.used).sum(1), losses)
+
+    def remember(self, transition: Transition, view: View, choice: Choice, after: View | None) -> None:
+        if self.primer:
+            world, cues = transition.context.index, transition.observation.cues
+            self.primer.learn(world, view, cues, transition.decision.skill, transition.outcome, after)
+
+    def end(self, context: Context) -> Mapping[str, Any] | None:
+        self._drop(context)
+        return super().end(context)
+
+    def state(self) -> dict[str, Any] | None:
+        if (state := super().state()) is None:
+            return None
+        graphs = {**self._stored, **{world: graph.state() for world, graph in self.episodes.items()}}
+        own = {"senses": self.senses.state(), "graphs": list(graphs.items())}
+        return state | own | {"primer": self.primer.state() if self.primer else None}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        super().restore(state)
+        self.senses.restore(state["senses"])
+        self.episodes, self._stored = {}, dict(state["graphs"])
+        if self.primer:
+            self.primer.restore(state["primer"])
+
+    def _network(self) -> Network:
+        encoder = Encoder(
+            self.shape, self.attention, self.lexicon.things, len(self.cartographer.names), self.channels()
+        )
+        return Network(encoder, self.lexicon, self.shape)
+
+    def _priors(self, contexts: Sequence[Context], views: Sequence[View]) -> list[Priors] | None:
+        if not self.primer:
+            return None
+        prime, count = self.primer.prime, len(self.lexicon.templates)
+        priors = [prime(each.index, view, each.observation.cues) for each, view in zip(contexts, views, strict=True)]
+        if self.shuffled:
+            return [shuffle(own, view.objects, count, self.rng) for own, view in zip(priors, views, strict=True)]
+        return priors
+
+    def _new_graph(self, world: int) -> EpisodeGraph:
+        """An empty graph, or a checkpoint's, whose sights could not be read until the game's dictionary was."""
+        graph = self.episodes[world] = EpisodeGraph(self.cartographer)
+        if stored := self._stored.pop(world, None):
+            sights = [
+                self.senses.sight(look, inventory, tuple(Skill(verb, tuple(args)) for verb, args in valid))
+                for look, inventory, valid in stored["sights"]
+            ]
+            graph.restore(map(tuple, stored["exits"]), sights)
+        return graph
+
+    def _drop(self, context: Context) -> None:
+        self.senses.end(context)
+        for kept in (self.episodes, self._stored, self.primer.trails if self.primer else {}):
+            kept.pop(context.index, None)
