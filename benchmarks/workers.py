@@ -26,7 +26,7 @@ class Wanderer(Policy):
         return ("describe", "valid")
 
     def act(self, contexts):
-        offers = [valid or (Skill("wait"),) for _, valid in ask_all(contexts, ("describe",), ("valid", "fast"))]
+        offers = [valid or (Skill("wait"),) for _, valid in ask_all(contexts, ("describe",), ("valid", "recalled"))]
         return [Decision(offer[self.rng.integers(len(offer))]) for offer in offers]
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from cogagent.experiments.cell import Cell
 from cogagent.loop import Context, Decision, Observer, Transition
+from cogagent.skills.text import SLOT, spell
 from cogagent.worlds import World
 
 
@@ -33,7 +34,7 @@ class Tracer(Observer):
             "frame": world.render() or context.observation.text or "",
             "cues": list(decision.cues or context.working.cues()),
             "priors": dict(decision.priors or {}),
-            "choice": str(decision.skill),
+            "choice": spell(decision.skill) if SLOT in decision.skill.verb else str(decision.skill),
             "notes": dict(decision.notes or {}),
         }
         if self.cell.watch:

@@ -90,7 +90,10 @@ def _graph(graph: Graph) -> Text:
     """The top nodes, and the triples nearest to them."""
     triples = graph.nearest(TRIPLES_SHOWN)
     more = len(set(graph.triples)) - len(triples)
-    listed = "; ".join([*map(" ".join, triples), *([f"and {more} more"] if more else ())]) or "empty"
+    listed = (
+        "; ".join([*("{} -{}-> {}".format(*each) for each in triples), *([f"and {more} more"] if more else ())])
+        or "empty"
+    )
     return Text("\n").join(filter(None, (plain_text(spelt(graph.top), "yellow"), plain_text(listed, "dim"))))
 
 

@@ -19,8 +19,8 @@ from cogagent.reports.plots import STYLE
 
 
 def write_report(result: Result) -> None:
-    """The summary, then the sections registered for the run's kinds of world, policy and study."""
-    parts = ("world", "policy", "study")
+    """The summary, then the sections registered for the run's kinds of world, study and policy."""
+    parts = ("world", "study", "policy")
     kinds = [own[part]["kind"] for part in parts for own in result.conditions.values() if part in own]
     makers = dict.fromkeys(registry.find("report", kind) for kind in kinds if kind in registry.names("report"))
     sections = (section for make in (summary.sections, *makers, _provenance) for section in make(result))

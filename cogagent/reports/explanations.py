@@ -17,11 +17,10 @@ from cogagent.reports.plots import COLOURS, panels
 MAX_EPISODES = 4
 MAX_LABELLED = 60
 """A longer episode's plot numbers its steps, and does not name its commands."""
-DRAWN_STEPS = 2
 ABOUT = (
     "A part's attention is the sum of its 25 largest attention values, after a softmax across the parts. "
     "The priors' share is the part of the chosen command's probability that it would lose without them. "
-    "The command cogagent replay shows the same for any episode."
+    "The replay command shows the same for any episode."
 )
 
 
@@ -83,9 +82,9 @@ def _stack(plot: Axes, weights: Sequence[Mapping[str, float]]) -> None:
 
 
 def _graphs(steps: Sequence[Step], number: int) -> Iterator[Plot]:
-    """The best rewarded steps, and the later among equals."""
-    best = sorted(steps, key=lambda each: (each.row["reward"], each.row["step"]))[-DRAWN_STEPS:]
-    for row, why in sorted(best, key=lambda each: each.row["step"]):
+    """The first and the last rewarded step, or else the episode's last."""
+    paid = [each for each in steps if each.row["reward"] > 0] or steps[-1:]
+    for row, why in [*paid[:1], *paid[1:][-1:]]:
         if why.graphs:
             caption = f"Step {row['step']}, before “{row['action']}” (reward {row['reward']:g}). "
             caption += "Top nodes are yellow. The number is a sub-graph's attention, and the highest is framed."

@@ -3,20 +3,25 @@
 import textwrap
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from cogagent.errors import require
 from cogagent.experiments.explanation import Explanation, Graph
 from cogagent.reports.plots import COLOURS, panels
 
-MAX_TRIPLES = 16
+MAX_TRIPLES = 12
+_SPOTS = np.array([(x + 0.3 * (y % 2), y) for x in range(4) for y in range(6)]) / (3.3 / 2, 5 / 2) - 1
+"""Where a node may stand: a staggered grid, with room for every end of every triple."""
 _TOP, _OTHER = "#f0e442", "#eef4fa"
 
 
 def draw_graphs(explanation: Explanation) -> Figure:
     """A panel for each graph. The sub-graph with the most attention is framed."""
-    figure, axes = panels(len(explanation.graphs), height=2.6)
+    figure, axes = panels(len(explanation.graphs), height=3.0)
     weights = explanation.subgraphs
     for plot, (name, graph) in zip(axes, explanation.graphs.items(), strict=True):
         _draw(plot, graph)
@@ -29,7 +34,7 @@ def draw_graphs(explanation: Explanation) -> Figure:
 
 
 def _draw(plot: Axes, graph: Graph) -> None:
-    plot.set(xlim=(-1.3, 1.3), ylim=(-1.25, 1.25))
+    plot.set(xlim=(-1.3, 1.3), ylim=(-1.15, 1.15))
     if not (triples := graph.nearest(MAX_TRIPLES)):
         plot.text(0, 0, "empty", ha="center", va="center", color="grey")
         return
@@ -41,21 +46,23 @@ def _draw(plot: Axes, graph: Graph) -> None:
     for (subject, target), names in relations.items():
         plot.annotate("", spots[target], spots[subject], arrowprops=arrow, zorder=1)
         x, y = 0.58 * spots[subject] + 0.42 * spots[target]
-        plot.text(x, y, _short(", ".join(names)), fontsize=5.5, color="#57606a", ha="center", va="center")
+        plot.text(x, y, _short(", ".join(names), 1), fontsize=5.5, color="#57606a", ha="center", va="center")
     for node, (x, y) in spots.items():
         box = {"boxstyle": "round,pad=0.25", "facecolor": _TOP if node in graph.top else _OTHER, "linewidth": 0.4}
         plot.text(x, y, _short(node), fontsize=6.5, ha="center", va="center", bbox=box, zorder=3)
 
 
 def _lay_out(edges: list[tuple[str, str]]) -> dict[str, Any]:
-    """Nodes that no path joins are kept as far apart as the farthest that one does."""
+    """Kamada and Kawai's layout, with each node then moved to a spot of its own."""
     networkx = require("networkx", "neural")
     joined = networkx.Graph(edges)
     lengths = dict(networkx.shortest_path_length(joined))
-    far = max(max(row.values()) for row in lengths.values()) + 1
+    far = max(max(row.values()) for row in lengths.values()) / 2 + 2
     distances = {node: dict.fromkeys(joined, far) | row for node, row in lengths.items()}
-    return dict(networkx.kamada_kawai_layout(joined, distances))
+    wanted = networkx.kamada_kawai_layout(joined, distances)
+    places = linear_sum_assignment(cdist(list(wanted.values()), _SPOTS, "sqeuclidean"))[1]
+    return dict(zip(wanted, _SPOTS[places], strict=True))
 
 
-def _short(text: str) -> str:
-    return textwrap.fill(text, 12, max_lines=2, placeholder="...")
+def _short(text: str, lines: int = 2) -> str:
+    return textwrap.fill(text, 12, max_lines=lines, placeholder="...")

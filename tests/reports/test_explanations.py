@@ -52,7 +52,7 @@ def test_the_report_and_replay_explain_each_step(tmp_path, cli):
     assert page.count("text: description 0.75, feedback 0.25") == page.count("top of rooms: room 30 0.50") == steps
     assert page.count("+ you | have | &lt;script") == page.count("- you | have | &lt;script") == 1
     assert "<script>" not in page
-    assert "rooms: 0.12 (16 of 40 triples)" in next(result.folder.glob("figures/graphs-0-*.svg")).read_text()
+    assert "rooms: 0.12 (12 of 40 triples)" in next(result.folder.glob("figures/graphs-0-*.svg")).read_text()
     shown = cli("replay", result.folder, "--step", 1).out
     assert re.search(r"priors' share +10%", shown)
     assert re.search(r"held +0.875 █{21} ", shown)
