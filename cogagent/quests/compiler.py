@@ -1,8 +1,8 @@
 """Compiles a game to a story file without running TextWorld or Inform 7 for each one.
 
-TextWorld writes Inform 7, which is translated to Inform 6, which compiles quickly. The first two steps are done once for
-each theme and map, for a blank game whose ingredients have no names, places or goals, and the result is cached. A
-quest is that Inform 6 source with its names filled in, and its facts and goals in a table that the story reads.
+TextWorld writes Inform 7, which is slow to translate to Inform 6, which is quick to compile. So each theme and map is
+translated once, as a blank game whose ingredients have no names, places or goals, and the result is cached. A quest is
+that Inform 6 source with its names filled in, and its facts and goals in a table that the story reads.
 """
 
 import hashlib

@@ -18,6 +18,8 @@ eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twen
 northwest southeast southwest up down outside n s e w ne nw se sw u d"""
 PARSER_WORDS = frozenset(_PARSER_WORDS.split())
 """Words that Inform's parser reads as grammar, not as part of a name."""
+_CUT_SHORT = re.compile("|".join(rf"\b{word[:9]}" for word in sorted(PARSER_WORDS) if len(word) >= 9))
+"""The parser reads nine letters, so it would take "everything-bagel" for "everything"."""
 
 
 def words_of(text: str) -> list[str]:
@@ -28,6 +30,7 @@ def words_of(text: str) -> list[str]:
 def typable(text: str) -> str:
     """A name of letters, digits and hyphens. A word that the parser would take for grammar is tied to a neighbour."""
     letters = anyascii(text).lower().replace("'", "").replace("&", " and ")
+    letters = _CUT_SHORT.sub(lambda word: f"{word[0][:5]}-{word[0][5:]}", letters)
     words: list[str] = []
     loose = False
     for word in re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)*", letters)[: 4 * MAX_WORDS]:

@@ -1,19 +1,22 @@
 """Plays a story file by its walkthrough, on the interpreter that TextWorld uses."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from cogagent.errors import CogagentError, require
 from cogagent.quests.game import Game, Move
 
+_EVENT = re.compile(r"\[([^()\[\]]+) - succeeded\]")
+
 
 def verify(game: Game, moves: Sequence[Move], story: Path) -> None:
-    """Each command must cause the event that the game's logic expects, and the last must win with every point."""
+    """Each command must cause just the event that the game's logic expects, and the last must win with every point."""
     frotz = require("jericho", "text").FrotzEnv(str(story), seed=1)
     reply = frotz.step("tw-trace-actions")[0]
     for move in moves:
         reply = frotz.step(command := game.command(move))[0]
-        if f"[{game.say(game.logic.rules[move.rule].event, move)} - succeeded]" not in reply:
+        if _EVENT.findall(reply) != [game.say(game.logic.rules[move.rule].event, move)]:
             raise CogagentError(f"the quest could not be won: '{command}' gives {_brief(reply)}")
     if (
         "*** The End ***" not in reply

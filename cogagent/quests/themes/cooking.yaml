@@ -53,11 +53,12 @@ kinds:
     places: [fridge, old fridge]
     usual: [[slice, dice, nothing], [fry, roast, grill]]
     endings: [steak, loin, wurst, meat, fowl]
-    names: [alligator, andouille, bacon, beef, bison, boar, breast, brisket, burger, chicken, chop, chorizo, chuck,
-      cutlet, drumstick, duck, elk, filet mignon, frankfurter, game, giblet, gizzard, goat, goose, guanciale, ham, hen,
-      hock, hot dog, kangaroo, kidney, kielbasa, lamb, lardon, leg, liver, meatball, moose, mutton, ostrich, oxtail,
-      pancetta, partridge, pheasant, pigeon, pork, poultry, quail, rabbit, reindeer, rib, rib eye, ribeye, roast, rump,
-      sausage, shank, shoulder, sparerib, steak, thigh, tripe, turkey, veal, venison, wing, wiener]
+    names: [alligator, andouille, bacon, beef, bison, boar, breast, brisket, buffalo, burger, chicken, chop, chorizo,
+      chuck, cutlet, drumstick, duck, elk, filet mignon, frankfurter, game, giblet, gizzard, goat, goose, guanciale,
+      ham, hen, hock, hot dog, kangaroo, kidney, kielbasa, lamb, lardon, leg, liver, meatball, moose, mutton, ostrich,
+      oxtail, pancetta, partridge, pheasant, pigeon, pork, poultry, quail, rabbit, reindeer, rib, rib eye, ribeye,
+      roast, rump, sausage, shank, shoulder, sirloin, sparerib, squirrel, steak, thigh, tripe, turkey, veal, venison,
+      wiener, wing]
   minced meat:
     places: [fridge, old fridge]
     usual: [fry]
@@ -86,14 +87,15 @@ kinds:
   cheese:
     places: fridge
     usual: [[grate, grate, slice]]
-    names: [asiago, brie, camembert, cheddar, cheese, colby, comte, cotija, edam, emmental, feta, fontina, gorgonzola,
-      gouda, gruyere, halloumi, havarti, jack, manchego, mozzarella, muenster, padano, paneer, parmesan, parmigiano,
-      pecorino, provolone, queso, reggiano, romano, roquefort, stilton, swiss]
+    names: [asiago, brie, camembert, cheddar, cheese, chevre, colby, comte, cotija, edam, emmental, feta, fontina,
+      gorgonzola, gouda, gruyere, halloumi, havarti, jack, manchego, mozzarella, muenster, padano, paneer, parmesan,
+      parmigiano, pecorino, provolone, queso, reggiano, romano, roquefort, stilton, swiss]
   dairy:
     places: fridge
     endings: [milk]
     names: [burrata, cottage cheese, cream, cream cheese, creamer, creme, curd, custard, eggnog, gelato, half and half,
-      kefir, labneh, mascarpone, milk, quark, ricotta, sherbet, skyr, sorbet, topping, whey, yoghurt, yogurt]
+      kefir, labneh, mascarpone, mascarpone cheese, milk, quark, ricotta, ricotta cheese, sherbet, skyr, sorbet,
+      topping, whey, yoghurt, yogurt]
   fat:
     places: fridge
     usual: [[melt, nothing]]
@@ -106,8 +108,8 @@ kinds:
     places: [fridge, vegetable patch]
     usual: [peel, [dice, chop, slice], [boil, roast, nothing]]
     endings: [root]
-    names: [beet, butternut, carrot, cassava, celeriac, celery root, daikon, jicama, kohlrabi, parsnip, plantain, potato,
-      pumpkin, russet, rutabaga, salsify, squash, swede, taro, turnip, yam, yuca]
+    names: [beet, butternut, carrot, cassava, celeriac, celery root, daikon, jicama, kohlrabi, parsnip, plantain,
+      potato, pumpkin, russet, rutabaga, salsify, squash, swede, taro, turnip, yam, yuca]
   bulb:
     places: [fridge, vegetable patch]
     usual: [[peel, nothing], [chop, dice, slice], [fry, nothing]]
@@ -120,7 +122,8 @@ kinds:
       cucumber, eggplant, fennel, green bean, green onion, green pepper, habanero, habanero pepper, hot pepper,
       jalapeno, jalapeno pepper, leek, morel, mushroom, okra, pepperoncini, pimento, poblano, poblano pepper, porcini,
       portobello, radish, red pepper, rhubarb, romanesco, scallion, serrano, serrano pepper, shiitake, shoot,
-      spring onion, sprout, sweet pepper, tomatillo, tomato, truffle, vegetable, water chestnut, yellow pepper, zucchini]
+      spring onion, sprout, sweet pepper, tomatillo, tomato, truffle, vegetable, water chestnut, yellow pepper,
+      zucchini]
   leaf vegetable:
     places: [fridge, vegetable patch]
     usual: [wash, [chop, nothing]]
@@ -134,8 +137,8 @@ kinds:
   herb:
     places: [fridge, herb bed]
     usual: [[chop, chop, wash]]
-    names: [basil, chervil, chive, cilantro, dill, dill weed, herb, lavender, leaf, leaves, lemongrass, lovage, marjoram,
-      mint, oregano, parsley, peppermint, rosemary, sage, shiso, tarragon, thyme]
+    names: [basil, chervil, chive, cilantro, dill, dill weed, herb, lavender, leaf, leaves, lemongrass, lovage,
+      marjoram, mint, oregano, parsley, peppermint, rosemary, sage, savory, shiso, spearmint, tarragon, thyme]
   fruit:
     places: [kitchen island, harvest bench]
     usual: [[peel, nothing], [slice, dice, chop]]
@@ -150,14 +153,14 @@ kinds:
     places: [kitchen island, harvest bench]
     usual: [wash]
     endings: [berry, currant]
-    names: [cherry, grape, strawberry]
+    names: [cherry, grape]
   spice:
     places: spice rack
     marks: {ground: [whole spice, herb, bulb, vegetable, sauce], dried: herb, granulated: bulb}
-    names: [allspice, asafoetida, bay, bay leaf, bay leaves, black pepper, cayenne, cinnamon, coloring, coriander,
-      cream of tartar, crushed red pepper, cumin, curry, essence, extract, flavoring, hanout, mace, masala, msg, paprika,
-      pepper, pepper flake, powder, provence, rub, saffron, salt, seasoning, spice, sumac, turmeric, vanilla,
-      vanilla bean, zaatar, zest]
+    names: [adobo, allspice, asafoetida, bay, bay leaf, bay leaves, black pepper, cayenne, cinnamon, coloring,
+      coriander, cream of tartar, crushed red pepper, cumin, curry, dry mustard, essence, extract, flavoring, glutamate,
+      hanout, mace, masala, msg, paprika, pepper, pepper flake, powder, provence, rub, saffron, salt, seasoning, spice,
+      sumac, turmeric, vanilla, vanilla bean, zaatar, zest]
   whole spice:
     places: spice rack
     usual: [[grind, nothing]]
@@ -171,9 +174,9 @@ kinds:
   grain:
     places: [pantry, shelf]
     usual: [boil]
-    names: [barley, buckwheat, bulgur, couscous, dumpling, farfalle, farro, fettuccine, fusilli, gnocchi, grits, lasagna,
-      linguine, macaroni, millet, noodle, orzo, pasta, penne, polenta, quinoa, ramen, ravioli, rice, rigatoni, rotini,
-      soba, spaghetti, tagliatelle, tortellini, udon, vermicelli, ziti]
+    names: [barley, buckwheat, bulgur, couscous, dumpling, farfalle, farro, fettuccine, fusilli, gnocchi, grits,
+      lasagna, linguine, macaroni, millet, noodle, orzo, pasta, penne, polenta, quinoa, ramen, ravioli, rice, rigatoni,
+      rotini, soba, spaghetti, spaghettini, tagliatelle, tortellini, udon, vermicelli, ziti]
   pulse:
     places: [pantry, shelf]
     usual: [[wash, nothing], boil]
@@ -215,15 +218,16 @@ kinds:
   sauce:
     places: fridge
     endings: [sauce]
-    names: [chutney, dressing, gravy, guacamole, harissa, hummus, ketchup, mayo, mayonnaise, miso, mustard, pesto,
-      relish, salsa, sauce, sriracha, tabasco, tamari, vinaigrette, worcestershire]
+    names: [chutney, dressing, gochujang, gravy, guacamole, harissa, hummus, ketchup, marinade, mayo, mayonnaise, miso,
+      mustard, pesto, pico de gallo, relish, salsa, sauce, sriracha, tabasco, tamari, vinaigrette, worcestershire]
   drink:
     places: [fridge, old fridge]
-    names: [ale, beer, beverage, champagne, cider, cola, ginger ale, ice, ice cube, juice, lemonade, nectar, soda, stout]
+    names: [ale, beer, beverage, champagne, cider, cola, ginger ale, ice, ice cube, juice, lemonade, limeade, nectar,
+      soda, stout]
   liquor:
     places: [pantry, sideboard]
-    names: [amaretto, bitters, bourbon, brandy, cognac, gin, kirsch, liqueur, marsala, mirin, port, rum, sake, schnapps,
-      sherry, tequila, triple sec, vermouth, vodka, whiskey, whisky, wine]
+    names: [amaretto, bitters, bourbon, brandy, cognac, cointreau, curacao, gin, kirsch, liqueur, marsala, mirin, port,
+      rum, sake, schnapps, sherry, tequila, triple sec, vermouth, vodka, whiskey, whisky, wine]
   liquid:
     places: [pantry, shelf]
     usual: [[boil, nothing]]
@@ -234,10 +238,11 @@ kinds:
       dried: [vegetable, bulb, fish, shellfish]
       powdered: [dairy, egg, bulb]
       canned: [meat, fish, shellfish, vegetable, small vegetable, root vegetable, fruit, pulse]
-    names: [almond butter, baking powder, baking soda, bran, breadcrumb, brown sugar, coconut milk, condensed milk, crumb,
-      evaporated milk, filling, flake, frosting, gelatin, granola, granulated sugar, granule, honey, jam, jelly,
-      marmalade, mix, molasses, oat, oatmeal, oil, panko, paste, peanut butter, pectin, preserves, pudding, puree, spray,
-      sprinkles, stuffing, sugar, sweetener, syrup, tahini, vinegar, yeast]
+    names: [agave nectar, almond butter, baking powder, baking soda, bran, bread crumb, breadcrumb, brown sugar,
+      coconut milk, condensed milk, crumb, evaporated milk, filling, flake, frosting, gelatin, granola,
+      granulated sugar, granule, honey, jam, jelly, marmalade, milk powder, mix, molasses, oat, oatmeal, oil, panko,
+      paste, peanut butter, pectin, preserves, pudding, puree, spray, sprinkles, stuffing, sugar, sweetener, syrup,
+      tahini, vinegar, yeast]
 
 # The action graph.
 actions:
