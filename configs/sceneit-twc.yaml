@@ -7,14 +7,14 @@ seeds: 3
 study: {kind: held-out}
 world: {kind: twc, level: hard}
 policy: {kind: sceneit}
-budget: {train: 100, test: 20}
+budget: {train: 100, test: 15}
 loop: {checkpoint_seconds: 120}
 
 conditions:
   text:
   text-large: {policy: {text: large}}
   retrieved: {policy: {pictures: {album: mulberry, source: retrieved}}}
-  retrieved-tuned: {policy: {pictures: {album: mulberry, source: retrieved, tuned: true}}}
+  retrieved-tuned: {policy: {pictures: {album: mulberry, source: retrieved, tuned: true}, training: {rollout: 50}}}
   imagined: {policy: {pictures: {album: mulberry, source: imagined}}}
   imagined-tuned: {policy: {pictures: {album: mulberry, source: imagined, tuned: true}}}
   random-pictures: {policy: {pictures: {album: mulberry, source: retrieved, shuffled: true}}}

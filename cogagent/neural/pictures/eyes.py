@@ -20,7 +20,7 @@ from cogagent.neural.pictures.imagination import Imagination
 from cogagent.neural.pictures.matcher import ImageEncoder
 from cogagent.neural.pictures.resnet import ResNet, frozen_resnet
 from cogagent.neural.pictures.retrieval import Match
-from cogagent.neural.pictures.sources import Pictures, Source
+from cogagent.neural.pictures.sources import Pictures, Prompts, Source
 from cogagent.neural.pictures.tensors import as_pixels, as_tensor, fast
 
 _SETTING = "policy.pictures.encoder"
@@ -197,9 +197,10 @@ class ImaginingEye(Eye):
         self.imagination = _paced(Imagination(pictures.size, pictures.sentence_encoder(device)), pictures.pace)
 
     def _open(self) -> list[Match]:
-        sample = super()._open()
-        self.imagination.load_state_dict(sources.imagined(self.pictures, self.place).imagination.state_dict())
-        return sample
+        imagined = sources.imagined(self.pictures, self.place)
+        self.imagination.load_state_dict(imagined.imagination.state_dict())
+        self.source, self._identity = Prompts(imagined), {"generator": imagined.checksum}
+        return [match for match in self.source.find(_THINGS) if match]
 
     def _tensor(self, matches: Sequence[Match]) -> Tensor:
         pictures: Tensor = self.imagination([match.caption for match in matches])

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal, Protocol, Self
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from cogagent import data
@@ -92,6 +93,16 @@ class Imagined:
     def _draw(self, prompt: str) -> Match:
         """One at a time, so that no pixel's rounding depends on what else was in a batch."""
         return Match(self.imagination.draw([prompt])[0], prompt, 1.0, "imagined")
+
+
+class Prompts:
+    """Leaves the drawing to a generator that is being tuned: a match has its prompt, and no pixels."""
+
+    def __init__(self, imagined: Imagined) -> None:
+        self.prompt = imagined.prompt
+
+    def find(self, phrases: Sequence[str]) -> list[Match | None]:
+        return [Match(np.zeros((0, 0, 3), np.uint8), self.prompt(phrase), 1.0, "imagined") for phrase in phrases]
 
 
 def retrieved(pictures: Pictures, device: str) -> Retriever | Shuffled:
