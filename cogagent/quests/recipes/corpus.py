@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from itertools import pairwise
 from os import PathLike
@@ -101,7 +101,7 @@ def load_corpus(source: str | PathLike[str] | None = None) -> Corpus:
     digest = _digest(path := locate(source))
     cached = cache_folder() / f"corpus-{digest}-{_parser_digest()}.safetensors"
     with suppress(InputError):
-        return Corpus(**_CACHE.load(cached) | {"source": source})
+        return replace(Corpus(**_CACHE.load(cached)), source=source)
     parsed = cache(base_ingredients)
     recipes = ([name for line in each.ingredients for name in parsed(line)] for each in reading.read_recipes(path))
     corpus = build_corpus(recipes, source, digest)

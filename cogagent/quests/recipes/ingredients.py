@@ -39,7 +39,9 @@ class _Words:
         self.adjectives, self.not_food = entries(lists["adjectives"]), entries(lists["not_food"])
         self.products, self.seasonings = entries(lists["products"]), entries(lists["seasonings"])
         self.sorts = {head: entries(text) for head, text in lists["sorts"].items()}
-        self.same = {other: name.replace("_", " ") for name, text in lists["same"].items() for other in entries(text)}
+        self.same: dict[str, str] = {
+            other: name.replace("_", " ") for name, text in lists["same"].items() for other in entries(text)
+        }
         self.spellings: dict[str, str] = lists["spellings"]
         self.singulars: dict[str, str] = lists["singulars"]
         known = self.dropped | self.ends | self.not_food | entries(lists["names"])

@@ -22,7 +22,7 @@ _JSON = (".jsonl", ".ndjson", ".json")
 _NOT_IN_BRACKETS = r"(?![^()]{0,200}\))"
 _BETWEEN_INGREDIENTS = [re.compile(mark) for mark in (r"\n", *(f"[{mark}]{_NOT_IN_BRACKETS}" for mark in "|;,"))]
 _BETWEEN_INSTRUCTIONS = [re.compile(r"[\n|]")]
-_LIST = re.compile(r"\[\s*(['\"].*)?\]", re.DOTALL)
+_LIST = re.compile(r"\[\s*['\"\]]")
 _SPACE = re.compile(r"[\s,]*")
 
 
@@ -82,7 +82,7 @@ def _recipe(record: Any) -> Written:
 
 def _texts(value: Any, field: str, separators: list[re.Pattern[str]]) -> list[str]:
     """A list of texts, from a list, from one as JSON or pandas writes it, or by the first separator that is there."""
-    if isinstance(value, str) and _LIST.fullmatch(value.strip()):
+    if isinstance(value, str) and _LIST.match(value.strip()):
         value = _listed(value.strip(), field)
     elif isinstance(value, str):
         text = value.strip()

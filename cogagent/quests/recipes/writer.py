@@ -69,7 +69,8 @@ class Writer:
     def lines(self, text: str, count: int, rng: np.random.Generator, topic: str = "") -> Iterator[str]:
         """So many ways to end the text's last line, by top-k sampling, each as soon as it ends.
 
-        One that runs on too long is empty. The next token of ``topic`` is favoured until a line has named it.
+        One that runs on too long is empty. The next token of ``topic`` is favoured from a line's second token until it
+        has been named.
         """
         prompt, wanted = self._tokenizer.encode(text)[-_MAX_EXAMPLE:], self._tokenizer.encode(f" {topic}".rstrip())
         vocabulary = torch.tensor(sorted({*self._vocabulary, *prompt, *wanted}))
@@ -81,7 +82,7 @@ class Writer:
         for _ in range(MAX_TOKENS):
             logits = (state @ outputs.T).float()
             for row, line in drawn.items():
-                if (spelt := _spelt(line, wanted)) < len(wanted):
+                if line and (spelt := _spelt(line, wanted)) < len(wanted):
                     logits[row, favoured[spelt]] += FAVOUR * (2 if spelt else 1)
             latest = vocabulary[top_k(logits / TEMPERATURE, TOP_K, rng)]
             for row in list(drawn):
