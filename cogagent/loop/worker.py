@@ -60,6 +60,8 @@ class Worker:
         self.traits: dict[str, Any] = {}
         self._waiting: deque[tuple[Call, bool]] = deque()
         """The calls that were sent, and whether each is made for the first time."""
+        self.process: Any = None
+        self.pipe: Any = None
         self._spawn()
 
     def ready(self) -> None:
@@ -151,7 +153,7 @@ class Worker:
         context = get_context("loky")
         self.pipe, theirs = context.Pipe()
         arguments = (self.make, len(self.seats), theirs, os.getpid())
-        self.process: Any = context.Process(target=_serve, args=arguments, daemon=True)
+        self.process = context.Process(target=_serve, args=arguments, daemon=True)
         self.process.start()
         theirs.close()
 

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 from functools import partial
 
 import numpy as np
@@ -57,7 +58,8 @@ class Wanderer(Policy):
         self.calls += 1
         if self.calls == self.stop_at:
             raise CogagentError("interrupted")
-        offers = [valid or (Skill("wait"),) for _, valid in ask_all(contexts, ("describe",), ("valid", "fast"))]
+        answers = ask_all(contexts, ("describe",), ("valid", "fast"))
+        offers = [(each and each[1]) or (Skill("wait"),) for each in answers]
         return [Decision(offer[self.rng.integers(len(offer))]) for offer in offers]
 
     def state(self):
@@ -150,3 +152,19 @@ def test_valid_actions_that_learn_are_the_same_in_workers_and_after_an_interrupt
         run("stopped", 2)
     assert (tmp_path / "stopped/cells/default/0/checkpoint.safetensors").exists()
     assert run("stopped", 2, resume=True) == whole
+
+
+def test_a_killed_worker_of_games_costs_one_episode(data):
+    class Killer(Wanderer):
+        def act(self, contexts):
+            if self.calls == 5:
+                os.kill(batch[0].process.pid, signal.SIGKILL)
+            return super().act(contexts)
+
+    with open_batch(partial(JerichoWorld, "detective", valid_steps=10), 3, 1) as batch:
+        lines = list(Loop(batch, Killer(np.random.default_rng(1)), episodes=3))
+    assert ["fault" in line for line in lines] == [True, False, False]
+    for line in lines[1:]:
+        world = JerichoWorld("detective")
+        assert all(world.step(Skill(command)).success for command in line["actions"])
+        assert world.record()["score"] == line["score"]
