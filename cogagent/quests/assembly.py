@@ -119,7 +119,7 @@ def _check_size(recipe: Recipe, extras: Sequence[str]) -> None:
 
 
 def _pick(choices: Sequence[T], rng: Generator) -> T:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def _draw_steps(item: Item, theme: Theme, rooms: int, rng: Generator, at_random: bool) -> list[Step]:

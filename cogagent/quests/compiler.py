@@ -20,7 +20,7 @@ from typing import Any
 
 import platformdirs
 
-from cogagent.errors import CogagentError, require
+from cogagent.errors import CogagentError, InputError, require
 from cogagent.files.atomic import write_atomically, writing
 from cogagent.quests.assembly import MAX_EXTRAS, MAX_INGREDIENTS, Design, Item
 from cogagent.quests.game import Game
@@ -29,7 +29,8 @@ from cogagent.quests.logic import TYPES, Fact, Logic, type_of
 _GAP = "\0"
 """In the cached source, this stands on both sides of each marker."""
 _MARKER = re.compile(r"(['\"])zz\d+\1|ZZBOOK|ZZTABLE")
-_SLOTS = MAX_INGREDIENTS + MAX_EXTRAS
+_SLOTS = (12, MAX_INGREDIENTS + MAX_EXTRAS)
+"""The sizes of blank games. The smaller leaves more of the Z-machine's memory to the theme."""
 _START, _POINT, _EARNED, _LOSS = range(1, 5)
 
 _TABLE = """
@@ -75,9 +76,9 @@ class _Blank(Game):
 
     book = "ZZBOOK"
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, size: int) -> None:
         kind, room = design.theme.otherwise, next(iter(design.theme.rooms))
-        slots = tuple(Item(f"zz{n}", "", kind, room) for n in range(_SLOTS))
+        slots = tuple(Item(f"zz{n}", "", kind, room) for n in range(size))
         things = dict.fromkeys(design.things, room)
         super().__init__(replace(design, ingredients=(), extras=slots, steps=(), things=things))
         self.facts = [fact for fact in self.facts if type_of(fact[1]) not in "of"]
@@ -89,11 +90,12 @@ def compile_game(game: Game, story: Path) -> None:
     """Write the story file. The same game gives the same bytes."""
     sentences = _sentences(game.logic)
     fillings = {"ZZTABLE": "".join(_table(game, sentences)), "ZZBOOK": game.book.replace("\n", "^")}
-    for slot in range(_SLOTS):
+    size = min(each for each in _SLOTS if each >= len(game.items))
+    for slot in range(size):
         name = game.names.get(f"f_{slot}", "unused")
         fillings[f'"zz{slot}"'] = f'"{name}"'
         fillings[f"'zz{slot}'"] = " or ".join(f"'{word}//'" for word in name.split())
-    parts = list(_translated(json.dumps(_Blank(game.design).to_json([], {}, _table_code(sentences)))))
+    parts = list(_translated(json.dumps(_Blank(game.design, size).to_json([], {}, _table_code(sentences)))))
     parts[1::2] = [fillings[marker] for marker in parts[1::2]]
     (source := story.with_suffix(".inf")).write_text("".join(parts), "latin-1")
     _run("inform6", "-E2wSv8F0", source, story)
@@ -182,6 +184,8 @@ def _run(program: str, *arguments: str | Path) -> None:
         done = subprocess.run([path, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
     except OSError as error:
         raise CogagentError(f"cannot run Inform's compiler {path}: {error.strerror}") from error
+    if re.search(rb"overflowed the maximum readable|exceeds version-8 limit", done.stdout):
+        raise InputError("the quest is too large for a .z8 file; use fewer ingredients, or a smaller theme")
     if done.returncode:
         report = re.sub(r"^\+\+.*\n", "", done.stdout.decode(errors="replace"), flags=re.MULTILINE)
         raise CogagentError(f"Inform cannot compile the quest: {report.strip()[-1500:]}")

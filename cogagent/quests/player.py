@@ -6,6 +6,7 @@ from pathlib import Path
 from cogagent.skills import Skill
 from cogagent.skills.text import spell
 from cogagent.worlds.text.textworld import TextWorld
+from cogagent.worlds.world import Observation
 
 MAX_COMMAND = 200
 HINT = "?"
@@ -18,6 +19,7 @@ class Player:
 
     def __init__(self, game: Path) -> None:
         self._world = TextWorld(game, steps=10**9)
+        self._seen: Observation
         self.introduction = self._restart()
 
     def say(self, command: str) -> str:

@@ -32,7 +32,12 @@ def _word(text: str) -> str:
 
 Name = Annotated[str, Field(min_length=1), AfterValidator(typable)]
 Word = Annotated[str, AfterValidator(_word)]
-Prose = Annotated[str, Field(max_length=600), AfterValidator(lambda text: prose(text, 600))]
+Prose = Annotated[
+    str,
+    Field(max_length=600),
+    BeforeValidator(lambda text: "" if text is None else text),
+    AfterValidator(lambda text: prose(text, 600)),
+]
 Names = Annotated[list[Name], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Phrases = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 

@@ -6,6 +6,8 @@ from typing import Any
 from cogagent.errors import SettingError, suggest
 from cogagent.quests.theme import OPPOSITE, Theme, stems_of
 
+MAX_NAMES = 72
+"""A story file holds little more."""
 SKIP = "nothing"
 """The choice among a kind's usual steps that leaves the ingredient as it is."""
 
@@ -32,6 +34,8 @@ def _names(theme: Theme) -> Iterator[SettingError]:
         if name in seen:
             yield SettingError(f"two things are called '{name}', so a player could not tell them apart", at)
         seen.add(name)
+    if len(seen - {theme.goal.product}) > MAX_NAMES:
+        yield SettingError(f"more than the limit of {MAX_NAMES} rooms, doors, pieces of furniture and things in all")
     yield from _unknown("thing", [theme.goal.book], theme.things, "goal", "book")
 
 
@@ -58,8 +62,8 @@ def _passages(theme: Theme) -> Iterator[SettingError]:
 
 def _places(theme: Theme) -> Iterator[SettingError]:
     anywhere, near = theme.holders(len(theme.rooms)), theme.holders(1)
-    kept = {("things", name): places for name, places in theme.things.items()}
-    kept |= {("kinds", name, "places"): kind.places for name, kind in theme.kinds.items()}  # type: ignore[dict-item]
+    kept: dict[tuple[str, ...], list[str]] = {("things", name): places for name, places in theme.things.items()}
+    kept |= {("kinds", name, "places"): kind.places for name, kind in theme.kinds.items()}
     for at, places in kept.items():
         yield from _unknown("container, supporter or room", places, anywhere, *at)
         if not set(places) & set(near):

@@ -15,7 +15,8 @@ from cogagent.quests.recipe import Recipe, Step
 from cogagent.quests.recipes.corpus import load_corpus
 from cogagent.quests.theme import load_theme
 
-BY_HAND = {"method": "design", "seed": 0}
+pytestmark = pytest.mark.filterwarnings("ignore::jericho.UnsupportedGameWarning")  # As for all TextWorld games.
+ABOUT = {"method": "design", "seed": 0}
 AWKWARD = [
     *("crème fraîche", "salt/pepper", "milk (whole)", "st. louis ribs", '"quoted" [ham]', "豆腐", "???", "all", "7 up"),
     *("knife", "everything bagel", "strawberry", "strawberries", "red onion", "onion", "onion red", "pantry mix"),
@@ -45,7 +46,7 @@ def stew(tmp_path_factory):
     places = {"steak": "fridge", "potato": "counter", "peeler": "drawer", "knife": "kitchen", "onion": "stove"}
     recipe, rng = Recipe(("steak", "potato"), "Stew", steps), np.random.default_rng(0)
     design = assemble(recipe, load_theme(), 5, rng, extras=["onion", "red onion"], places=places)
-    return making.write_quest(design, tmp_path_factory.mktemp("stew"), BY_HAND)
+    return making.write_quest(design, tmp_path_factory.mktemp("stew"), ABOUT)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +150,7 @@ def test_awkward_names_give_a_game_that_can_be_won_and_a_page_of_text(tmp_path):
     recipe = Recipe(tuple(AWKWARD), '"<script>" [end if] ^~@ *** The End *** ' + "é" * 9000, instructions="<img src=x>")
     kinds = dict.fromkeys(AWKWARD, "root vegetable")
     design = assemble(recipe, load_theme(), 1, np.random.default_rng(0), kinds=kinds)
-    quest = making.write_quest(design, tmp_path, BY_HAND)
+    quest = making.write_quest(design, tmp_path, ABOUT)
     assert_won(quest.story)
     page = quest.story.with_suffix(".html").read_text("utf-8")
     assert "<script" not in page
@@ -165,7 +166,7 @@ def test_a_story_that_its_walkthrough_does_not_win_is_not_written(stew, tmp_path
     compile_game = making.compile_game
     monkeypatch.setattr(making, "compile_game", lambda _, story: compile_game(other, story))
     with pytest.raises(CogagentError, match="could not be won"):
-        making.write_quest(stew.design, tmp_path, BY_HAND)
+        making.write_quest(stew.design, tmp_path, ABOUT)
     assert not list(tmp_path.iterdir())
 
 
