@@ -9,7 +9,7 @@ world:
   valid_actions: recalled
   valid_steps: 100
   patience: 10
-policy: {kind: sceneit, phrases: 8, training: {rollout: 16}}
+policy: {kind: sceneit, phrases: 8, training: {rollout: 16, rate: 0.003}}
 budget: {steps: 20000}
 loop: {worlds: 16, checkpoint_seconds: 120}
 
