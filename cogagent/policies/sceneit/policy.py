@@ -25,11 +25,10 @@ from cogagent.neural.policy import ends
 from cogagent.neural.tables import Names
 from cogagent.policies.explorer.priors import OBJECT, TEMPLATE
 from cogagent.policies.sceneit.network import Network, View
-from cogagent.policies.sceneit.priors import command_priors
+from cogagent.policies.sceneit.priors import OPENING, CommandPrimer
 from cogagent.policies.sceneit.record import Record
 from cogagent.policies.sceneit.scenes import MAX_PHRASES, phrases_of
 from cogagent.policies.shakg import encoder
-from cogagent.policies.shakg.priors import OPENING, RULES, Primer
 from cogagent.policies.shakg.senses import SLOTS, Lexicon, Senses, Sight
 from cogagent.skills.text import spell
 from cogagent.worlds import World
@@ -60,7 +59,7 @@ class SceneIT(ActorCritic[Network, Seen, int]):
         pictures: Pictures | None = None,
         text: Literal["gru", "large"] = "gru",
         meanings: str = MINILM,
-        priors: Literal["memory", "none"] = "memory",
+        priors: Literal["memory", "general", "none"] = "memory",
         phrases: Annotated[int, Field(ge=1, le=100)] = MAX_PHRASES,
         hidden: Annotated[int, Field(ge=1, le=1024)] = 64,
         training: Training = TRAINING,
@@ -71,13 +70,18 @@ class SceneIT(ActorCritic[Network, Seen, int]):
         def network() -> Network:
             large = Meanings(meanings, device, "policy.meanings") if text == "large" else None
             eye = make_eye(pictures, hidden, device) if pictures else None
-            return Network(hidden, large, eye, list(OPENING.values()))
+            return Network(
+                hidden,
+                large,
+                eye,
+                [gain * (priors != "general" or kind != "way") for kind, gain in OPENING.items()],
+            )
 
         self.text, self.hidden, self.most_phrases = text, hidden, phrases if pictures else 0
         self.lexicon = Lexicon(Names(), Names())
         self.senses = Senses(self.lexicon, "offered", self.plays)
-        self.primer = Primer(memory, self.lexicon, (), None) if priors == "memory" else None
-        self.reads = (TEMPLATE, OBJECT, *RULES) if self.primer else ()
+        self.primer = CommandPrimer(memory, self.lexicon) if priors != "none" else None
+        self.reads = (TEMPLATE, OBJECT, "way") if self.primer else ()
         self._before: dict[int, NDArray[np.float32]] = {}
         self._records: dict[int, Record] = {}
         given = training.model_dump(exclude_unset=True)
@@ -121,7 +125,7 @@ class SceneIT(ActorCritic[Network, Seen, int]):
     def choose(self, contexts: Sequence[Context], views: Sequence[Seen]) -> list[tuple[Decision, int]]:
         if self.primer:  # Now, and not in ``sense``, which comes before the memory has learned from the last step.
             for context, (cue, view) in zip(contexts, views, strict=True):
-                view.priors[:] = command_priors(self.primer, context.index, cue)
+                view.priors[:] = self.primer.of_commands(context.index, cue)
         scores = self.network([each.view for each in views])
         choices, chosen = sample(scores.log_probs, self.rng).tolist(), []
         for context, (cue, view), choice, state in zip(contexts, views, choices, scores.states.cpu(), strict=True):
@@ -131,7 +135,7 @@ class SceneIT(ActorCritic[Network, Seen, int]):
             self._before[context.index] = state.numpy()
             self.senses.did(context, decision.skill)
             if self.primer:
-                self.primer.did(context.index, cue, decision.skill)
+                self.primer.chose(context.index, cue, choice)
             chosen.append((decision, choice))
         return chosen
 
@@ -204,8 +208,10 @@ class SceneIT(ActorCritic[Network, Seen, int]):
 
     def _drop(self, context: Context) -> None:
         self.senses.end(context)
-        for kept in (self._before, self._records, self.primer.trails if self.primer else {}):
-            kept.pop(context.index, None)
+        self._before.pop(context.index, None)
+        self._records.pop(context.index, None)
+        if self.primer:
+            self.primer.end(context.index)
 
 
 @lru_cache(maxsize=1 << 14)
