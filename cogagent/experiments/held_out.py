@@ -60,7 +60,7 @@ class Copies(Policy):
     """Gives each episode to a policy of its own."""
 
     def __init__(self, trained: Policy, copy: Callable[[int], Policy]) -> None:
-        self.trained, self.copy = trained, copy
+        self.trained, self.copy, self.on_gpu = trained, copy, trained.on_gpu
         self.playing: dict[int, Policy] = {}
 
     def privileges(self, learning: bool) -> Collection[str]:

@@ -33,6 +33,8 @@ def _load(name: str | Path, kind: str, setting: str, **options: Any) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     folder = Path(name).expanduser()
+    if not folder.is_dir() and (folder.is_absolute() or str(name).startswith(".")):
+        raise InputError(f"there is no folder {folder}; give a model's folder, or its name on the hub, as {setting}")
     loader = getattr(transformers, kind).from_pretrained
 
     def read(here: bool) -> Any:

@@ -49,7 +49,7 @@ class Quests(SplitGames):
         @cache
         def new() -> list[Path]:
             known = set(map(_ingredients, training()))
-            files = [file for file in game_files(made(test_games + SPARE, 1)) if _ingredients(file) not in known]
+            files = [file for file in game_files(made(test_games + SPARE, 2)) if _ingredients(file) not in known]
             if len(files) < test_games:
                 raise InputError(f"only {len(files)} test quests have recipes that training lacks; use a larger corpus")
             return files

@@ -12,7 +12,7 @@ from cogagent import data
 from cogagent.errors import InputError, SettingError, require
 from cogagent.files.yaml_file import read_yaml
 from cogagent.worlds.text.compiling import game_files, read_game
-from cogagent.worlds.text.splits import Made, SplitGames, Steps
+from cogagent.worlds.text.splits import SplitGames, Steps, cached
 from cogagent.worlds.text.textworld import GamesPath
 
 HOUSEHOLD = Path(__file__).with_name("household.yaml")
@@ -20,7 +20,7 @@ OWN_SETS = ("unseen", "tuning")
 _PLACINGS = {"s": "on", "c": "in"}
 
 
-class Commonsense(SplitGames):
+class Tidying(SplitGames):
     """``train`` and ``test`` are folders of games; by default the level's own `train` and `valid`.
 
     The test may also be "unseen" or "tuning": the level's houses, with things that are in none of its games.
@@ -43,7 +43,7 @@ class Commonsense(SplitGames):
         elif games in OWN_SETS:
             houses = [file for split in ("train", "valid") for file in game_files(_folder(level, split))]
             digest = hashlib.sha256(b"".join(file.read_bytes() for file in (HOUSEHOLD, *houses))).hexdigest()[:12]
-            super().__init__(Made(f"twc-1-{games}-{digest}", len(houses), partial(refurnished, houses, games)), steps)
+            super().__init__(cached(f"twc-1-{games}-{digest}", len(houses), partial(refurnished, houses, games)), steps)
         else:
             super().__init__(_folder(level, games), steps)
 

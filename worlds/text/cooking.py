@@ -1,5 +1,6 @@
 """TextWorld's cooking games, as in the First TextWorld Problems, with a test whose foods training never shows."""
 
+import warnings
 from functools import partial
 from typing import Annotated, Any, Literal
 from unittest.mock import patch
@@ -7,7 +8,7 @@ from unittest.mock import patch
 from pydantic import Field, validate_call
 
 from cogagent.errors import require
-from cogagent.worlds.text.splits import Count, Made, SplitGames, Steps
+from cogagent.worlds.text.splits import Count, SplitGames, Steps, cached
 from cogagent.worlds.text.textworld import GamesPath
 
 FOODS = {"train": "train", "tuning": "valid", "unseen": "test"}
@@ -39,7 +40,9 @@ class Cooking(SplitGames):
         folder, count, foods = (train, train_games, "train") if phase == "train" else (test, test_games, foods)
         first = _SEEDS_APART * (0 if phase == "train" else 1 + list(FOODS).index(foods))
         make = partial(cooking_game, ingredients, rooms, foods, first)
-        super().__init__(folder or game or Made(f"cooking-1-{ingredients}-{rooms}-{foods}-{first}", count, make), steps)
+        super().__init__(
+            folder or game or cached(f"cooking-1-{ingredients}-{rooms}-{foods}-{first}", count, make), steps
+        )
 
 
 def cooking_game(ingredients: int, rooms: int, foods: str, first_seed: int, number: int) -> Any:
@@ -53,5 +56,7 @@ def cooking_game(ingredients: int, rooms: int, foods: str, first_seed: int, numb
     with (
         patch.dict(cooking.FOODS_SPLITS, {} if foods == "train" else {"train": []}),
         patch.dict(cooking.FOOD_PREPARATIONS_SPLITS, {} if foods == "train" else {split: {}}),
+        warnings.catch_warnings(),
     ):
+        warnings.filterwarnings("ignore", ".* is not fully supported")  # Jericho's, as TextWorld checks the game.
         return cooking.make(settings, options)

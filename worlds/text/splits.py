@@ -18,11 +18,26 @@ Count = Annotated[int, Field(ge=1, le=10_000)]
 
 
 class Made(NamedTuple):
-    """Games that ``make(number)`` builds as TextWorld's ``Game``. ``name`` must cover all that they depend on."""
+    """Games that need not exist until ``file(number)`` is called."""
 
-    name: str
     games: int
-    make: Callable[[int], Any]
+    file: Callable[[int], Path]
+
+
+def cached(name: str, games: int, make: Callable[[int], Any]) -> Made:
+    """Games that ``make(number)`` builds, once, as TextWorld's ``Game``. ``name`` covers all that they depend on."""
+
+    def file(number: int) -> Path:
+        folder = (
+            platformdirs.user_cache_path("cogagent") / "games" / f"{name}-{require('textworld', 'text').__version__}"
+        )
+        if not (path := folder / f"{number}.json").exists():
+            with writing(folder):
+                folder.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, json.dumps(make(number).serialize()).encode())
+        return path
+
+    return Made(games, file)
 
 
 class SplitGames(TextWorld):
@@ -35,24 +50,14 @@ class SplitGames(TextWorld):
     }
 
     def __init__(self, games: Path | Made, steps: int) -> None:
-        self.games = games
+        self.made = games if isinstance(games, Made) else None
         if isinstance(games, Made):
-            from importlib.metadata import version
-
-            require("jericho", "text")
-            folder = platformdirs.user_cache_path("cogagent") / "games" / f"{games.name}-{version('textworld')}"
-            self.files = [folder / f"{number}.json" for number in range(games.games)]
             self.episodes, self.max_steps = games.games, steps
         else:
             super().__init__(games, steps)
 
     def game_file(self, number: int) -> Path:
-        path = self.files[number]
-        if isinstance(self.games, Made) and not path.exists():
-            with writing(path):
-                path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, json.dumps(self.games.make(number).serialize()).encode())
-        return path
+        return self.made.file(number) if self.made else super().game_file(number)
 
     @classmethod
     def summarise(cls, episodes: Sequence[Mapping[str, Any]]) -> dict[str, float]:

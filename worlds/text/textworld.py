@@ -104,7 +104,7 @@ class TextWorld(TextGame):
         self.reset(0)
 
     def reset(self, seed: int) -> Observation:
-        game = open_game(self.game_file(seed % len(self.files)))
+        game = open_game(self.game_file(seed % (self.episodes or 1)))
         return self.restore(Snapshot(game, game.start._replace(text=game.introduction), game.logic.start, 0))
 
     def game_file(self, number: int) -> Path:
