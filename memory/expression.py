@@ -18,6 +18,8 @@ _DIGITS = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile(rf"[-+]?(?!0\d){_DIGITS}", re.ASCII)
 _TOKEN = re.compile(rf"\$?{_NAME}|{_DIGITS}|\S")
 _COMPARISON = re.compile(r"(<=|>=|!=|==|<|>|=)")
+TEST_WORDS = {"not": "!=", "above": ">", "below": "<", "at least": ">=", "at most": "<=", "exactly": "=="}
+_TEST = re.compile(rf"(?:({'|'.join(TEST_WORDS)})\s+|(<=|>=|!=|==|<|>|=)\s*)([^\s<>=].*)", re.DOTALL)
 _OPERATORS: dict[str, tuple[int, Callable[..., float]]] = {
     "+": (1, operator.add),
     "-": (1, operator.sub),
@@ -92,6 +94,12 @@ def parse_comparison(written: object) -> Call:
     if len(parts) != 3 or not all(part.strip() for part in parts):
         raise InputError(f"'{written}' is not one comparison, such as $a < $b + 1")
     return Call(parts[1], (parse(parts[0].strip()), parse(parts[2].strip())))
+
+
+def split_test(written: object) -> tuple[str, str] | None:
+    """The comparison and the rest of a test such as ``above 3`` or ``!= $a``. A bare value gives None."""
+    found = _TEST.fullmatch(written) if isinstance(written, str) else None
+    return (found[2] or TEST_WORDS[found[1]], found[3]) if found else None
 
 
 def evaluate(term: Term, bindings: Mapping[str, Value]) -> Value:

@@ -7,14 +7,15 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from cogagent.errors import InputError, SettingError, suggest
-from cogagent.experiments.measures import Levels, Measure, Symbols, Tally, alike, cell_name
+from cogagent.experiments.measures import Levels, Measure, Tally, cell_name
+from cogagent.experiments.selection import Selection, Symbols, alike
 from cogagent.experiments.study import Estimate
 from cogagent.files.paths import InputPath
 from cogagent.files.table_file import Row, read_table
 from cogagent.memory.chunk import Value, is_number
-from cogagent.memory.slot_table import SUMMARY, cell_value, refuse_summaries
+from cogagent.memory.slot_table import cell_value
+from cogagent.memory.stray_rows import MISSING, SUMMARY, refuse_strays
 
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "."})
 _SLOWEST = 100
 """Response times that all average more seconds than this are taken to be in another unit."""
 _latest: dict[str, "People"] = {}
@@ -50,13 +51,14 @@ class People:
 
     def __init__(self, data: HumanData, measures: Mapping[str, Measure], each: str | None = None) -> None:
         self._data = data
-        self._values: dict[str, Value] = dict.fromkeys(_MISSING)
+        self._values: dict[str, Value] = dict.fromkeys(MISSING)
         compared = {name: measure for name, measure in measures.items() if measure.weight}
         needed = [*data.where, *data.columns, *data.scale, *filter(None, [each])]
         needed += [column for measure in compared.values() for column in measure.by]
         rows = list(read_table(data.file, set(map(self._theirs, needed))))
-        refuse_summaries(rows)
-        rows = list(filter(self._selected, rows))
+        refuse_strays(rows)
+        for column, wanted in _selections(data.where).items():
+            rows = [row for row, value in zip(rows, self._tested(rows, column, wanted), strict=True) if value in wanted]
         if not rows:
             raise InputError(f"{data.file}: there are no rows{' that meet `where`' if data.where else ''}")
         self._header = list(rows[0].cells)
@@ -87,9 +89,9 @@ class People:
         data, (low, high) = self._data, measure.bounds
         means = [total / count for own in self.tallies.values() for count, total, _ in own[name].sums.values() if count]
         if not means:
-            wanted = "".join(
-                f"; it needs {column} = {' or '.join(map(str, each))}" for column, each in measure.where.items()
-            )
+            wanted = "".join(f"; it needs {name}: {', '.join(map(str, own))}" for name, own in measure.where.items())
+            if "rt" in measure.where and "rt" not in data.scale:
+                wanted += "; if its times are milliseconds, set data.scale: {rt: 0.001}"
             raise InputError(f"{data.file}: no row gives a value for {name}{wanted}")
         column = name if self._has_means(name, measure) else measure.columns[0]
         if beyond := [mean for mean in means if not low - 1e-9 <= mean <= high + 1e-9]:
@@ -131,20 +133,23 @@ class People:
                 " Name it under data.columns, or give the measure weight: 0.",
                 ("study", "measures", name),
             )
-        where = {column: list(map(alike, wanted)) for column, wanted in measure.where.items() if self._has(column)}
-        measure = measure.model_copy(update={"where": where, "among": list(map(alike, measure.among))})
-        trials = {column: [self._value(row, column) for row in rows] for column in (*where, *measure.columns)}
+        tests = {column: wanted for column, wanted in _selections(measure.where).items() if self._has(column)}
+        measure = measure.model_copy(update={"among": list(map(alike, measure.among))})
+        trials = {column: [self._value(row, column) for row in rows] for column in measure.columns}
+        trials |= {column: self._tested(rows, column, wanted) for column, wanted in tests.items()}
         trials |= {column: [self._level(row, column) for row in rows] for column in measure.by}
         trials |= {column: [self._number(row, column) for row in rows] for column in measure.mean}
-        return {tuple(map(alike, cell)): value for cell, value in measure.of(trials).items()}
+        return {tuple(map(alike, cell)): value for cell, value in measure.of(trials, tests).items()}
 
     def _filters(self, measure: Measure, rows: list[Row]) -> list[str]:
         """Trials need the columns of ``where``. One row for each cell is a table of means, filtered already."""
         cells = {tuple(self._value(row, column) for column in measure.by) for row in rows}
         return list(measure.where) if len(cells) < len(rows) else []
 
-    def _selected(self, row: Row) -> bool:
-        return all(self._value(row, column) in map(alike, wanted) for column, wanted in self._data.where.items())
+    def _tested(self, rows: list[Row], column: str, wanted: Selection) -> list[Value]:
+        """A column for ``where``. Numbers are compared in the model's units, and text among them is a mistake."""
+        values = [self._value(row, column) for row in rows]
+        return [self._number(row, column) for row in rows] if wanted.by_size and any(map(is_number, values)) else values
 
     def _theirs(self, column: str) -> str:
         return self._data.columns.get(column, column).lower()
@@ -177,4 +182,10 @@ class People:
         value = self._value(row, column)
         if value is None:
             return None
-        return float(value if is_number(value) else row.number(self._theirs(column))) * self._data.scale.get(column, 1)
+        number = float(value if is_number(value) else row.number(self._theirs(column)))
+        scale = self._data.scale.get(column)
+        return number if scale is None else float(f"{number * scale:.15g}")  # 350 × 0.001 is not quite 0.35
+
+
+def _selections(where: Mapping[str, list[Value]]) -> dict[str, Selection]:
+    return {column: Selection(wanted, folded=True) for column, wanted in where.items()}

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from math import inf, sqrt
 from statistics import StatisticsError, correlation, fmean
 from typing import Annotated, Any, Self
@@ -10,7 +11,9 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from cogagent.errors import SettingError
+from cogagent.experiments.selection import Selection, Symbols, alike
 from cogagent.experiments.study import Estimate, errors_to_cover
+from cogagent.files.validation import one_or_more
 from cogagent.memory.chunk import Value, is_number
 from cogagent.memory.expression import spell, symbol
 from cogagent.worlds.lab.design import RESULTS
@@ -20,33 +23,23 @@ Levels = tuple[Value, ...]
 Trials = Mapping[str, Sequence[Value]]
 """One participant's trials, by column."""
 OTHER = "other"
-_LOGICAL = {"true": 1, "false": 0, "yes": 1, "no": 0}
 _VERDICT = re.compile(r"correct(_\d+)?")
-
-
-def alike(value: Value) -> Value:
-    """One spelling for what spreadsheets and R spell in several ways: letter case, and TRUE or yes for 1."""
-    return _LOGICAL.get(value.lower(), value.lower()) if isinstance(value, str) else value
 
 
 def _possible(column: str | None, values: list[Value], at: tuple[str, ...]) -> list[Value]:
     """Values to look for in a column. Results that are numbers can equal no word, but yes and no are 1 and 0."""
-    if column and _VERDICT.fullmatch(column):
-        values = list(map(alike, values))
-        if strange := [value for value in values if value not in (0, 1, None, OTHER)]:
-            raise SettingError(f"{column} is 1 or 0, never '{strange[0]}'", at)
-    words = [value for value in values if isinstance(value, str) and value != OTHER]
-    if words and column in ("rt", "length"):
-        raise SettingError(f"{column} is a number, never '{words[0]}'; only equal values can be picked", at)
+    verdict = column and _VERDICT.fullmatch(column)
+    values = list(map(alike, values)) if verdict else values
+    equal = Selection(values).values if at[0] == "where" else values
+    if verdict and (strange := [value for value in equal if value not in (0, 1, None, OTHER)]):
+        raise SettingError(f"{column} is 1 or 0, never '{strange[0]}'", at)
+    if column in ("rt", "length") and (words := [each for each in equal if isinstance(each, str) and each != OTHER]):
+        hint = "; a range is written [above 0.2, below 3]" if at[0] == "where" else ""
+        raise SettingError(f"{column} is a number, never '{words[0]}'{hint}", at)
     return values
 
 
-def _listed(written: Any) -> Any:
-    return written if isinstance(written, list) else [written]
-
-
-Names = Annotated[list[str], BeforeValidator(_listed)]
-Symbols = Annotated[list[Annotated[Any, BeforeValidator(symbol)]], BeforeValidator(_listed)]
+Names = Annotated[list[str], BeforeValidator(one_or_more)]
 
 
 class Measure(BaseModel):
@@ -102,13 +95,20 @@ class Measure(BaseModel):
         """What names a cell: the columns of ``by``, and then the kind if there are several."""
         return [*self.by, self.share or "column"] if len(self.kinds) > 1 else self.by
 
-    def of(self, trials: Trials) -> dict[Levels, float | None]:
-        """One participant's value in each cell that they met: None if their responses left it no trial."""
+    @cached_property
+    def _selections(self) -> dict[str, Selection]:
+        return {column: Selection(wanted) for column, wanted in self.where.items()}
+
+    def of(self, trials: Trials, where: Mapping[str, Selection] | None = None) -> dict[Levels, float | None]:
+        """One participant's value in each cell that they met: None if their responses left it no trial.
+
+        ``where`` takes the place of the measure's own.
+        """
         length = len(next(iter(trials.values()), ()))
         blank = [None] * length
         cells = list(zip(*(trials.get(name, blank) for name in self.by), strict=True)) if self.by else [()] * length
         met = kept = list(range(length))
-        for name, wanted in self.where.items():
+        for name, wanted in (self._selections if where is None else where).items():
             column = trials.get(name, blank)
             kept = [row for row in kept if column[row] in wanted]
             met = met if name in RESULTS else [row for row in met if column[row] in wanted]

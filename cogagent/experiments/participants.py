@@ -1,8 +1,10 @@
 """Runs simulated participants through a lab task, and measures their trials."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import compress, groupby
+from math import inf
 from operator import itemgetter
 from typing import Annotated, Any
 
@@ -15,7 +17,8 @@ from cogagent.experiments.comparison import HEADINGS, Compared, compare, fit_row
 from cogagent.experiments.condition import Condition
 from cogagent.experiments.episodes import check_policy, open_worlds
 from cogagent.experiments.human import HumanData, People, read_people
-from cogagent.experiments.measures import Measure, Tally, alike
+from cogagent.experiments.measures import Measure, Tally
+from cogagent.experiments.selection import alike
 from cogagent.experiments.study import Conclusion, Estimate, Study, estimate
 from cogagent.experiments.tracing import Tracer
 from cogagent.loop import Loop, Observer
@@ -35,7 +38,24 @@ def first_seed(seed: int) -> int:
 
 
 def simulate(condition: Condition, seed: int, count: int, observer: Observer | None = None) -> Iterator[dict[str, Any]]:
-    """A line for each participant. A policy that does not start each session afresh by itself is built again."""
+    """A line for each participant who fits into ``budget.steps``.
+
+    Part of a session would bias the measures, so none is cut short, and the first always runs.
+    """
+    left = condition.budget.steps or inf
+    with closing(_sessions(condition, seed, count, observer)) as lines:
+        for number, line in enumerate(lines):
+            left -= line["steps"]
+            if left >= 0 or number == 0:
+                yield line
+            if left <= 0:
+                return
+
+
+def _sessions(
+    condition: Condition, seed: int, count: int, observer: Observer | None
+) -> Generator[dict[str, Any], None, None]:
+    """A policy that does not start each session afresh by itself is built again."""
     together = count if getattr(condition.policy.factory, "starts_afresh", False) else 1
     with open_worlds(condition, "train") as worlds:
         for first in range(0, count, together):
@@ -62,8 +82,9 @@ class Participants(Study):
         world = condition.world.build(phase="train")
         if not isinstance(world, Experiment):
             raise SettingError("this study needs a lab task, such as kind: task", ("world", "kind"))
-        if any(value is not None for value in condition.budget.model_dump().values()):
-            raise SettingError("this study has no budget: set study.participants, and the task's blocks", ("budget",))
+        for phase in ("train", "test"):
+            if getattr(condition.budget, phase) is not None:
+                raise SettingError("this study counts participants: set study.participants", ("budget", phase))
         if self.data and not self.measures:
             raise SettingError("human data need measures to be compared on", ("study", "data"))
         for name, measure in self.measures.items():
@@ -76,7 +97,11 @@ class Participants(Study):
         DeclarativeMemory.warm_up()
 
     def parts(self, condition: Condition) -> Sequence[Any]:
-        return range(0, self.participants, PER_CELL)
+        return range(0, self.participants, self._per_cell(condition))
+
+    def _per_cell(self, condition: Condition) -> int:
+        """Participants who share a budget of steps run in one cell."""
+        return self.participants if condition.budget.steps else PER_CELL
 
     def metrics(self, condition: Condition) -> Mapping[str, Metric]:
         known = {
@@ -86,7 +111,8 @@ class Participants(Study):
         return known | {f"{name}_{score}": metric for name in self.measures for score, metric in known.items()}
 
     def run(self, cell: Cell) -> Mapping[str, float]:
-        self.observe(cell, cell.condition, cell.part, min(PER_CELL, self.participants - cell.part), {})
+        count = min(self._per_cell(cell.condition), self.participants - cell.part)
+        self.observe(cell, cell.condition, cell.part, count, {})
         return {}
 
     def observe(

@@ -19,7 +19,9 @@ from cogagent.files.text_file import read_text
 MAX_BYTES = 1_000_000_000
 HEADER_WITHIN = 50
 """The header must be among this many first rows."""
+TWO_HEADERS = "if the header takes two rows, keep only the one with the columns' names"
 
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _DELIMITERS = ",;\t|"
 _NUMBER = re.compile(r"[-+]?(\.\d+|\d+\.?\d*)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -54,6 +56,8 @@ def read_table(path: Path, columns: Collection[str]) -> Iterator[Row]:
 
     The header also settles the delimiter. Rows above it, empty rows and repeats of it are passed over.
     """
+    if path.suffix.lower() in _WORKBOOKS:
+        raise InputError(f"{path}: a workbook cannot be read; save its sheet as CSV, in UTF-8")
     text = unicodedata.normalize("NFC", read_text(path, MAX_BYTES))
     delimiter, start, header = _find_header(path, text, {name.lower() for name in columns})
     if twice := [name for name in header if name and header.count(name) > 1]:
@@ -138,4 +142,9 @@ def _find_header(path: Path, text: str, wanted: set[str]) -> tuple[str, int, lis
     if missing := sorted(wanted.difference(header)):
         hint = suggest(missing[0], filter(None, header))
         raise InputError(f"{path}, line {line}: the header has no column '{missing[0]}'; {hint}")
+    if not wanted:  # Then nothing shows that the row is the header, and not a row of groups above it.
+        below = [names for own, at, names in candidates if own == delimiter and at > line]
+        for place in range(1, min(map(len, below), default=0)):  # R and pandas leave their first column unnamed.
+            if not any(header[place : place + 1]) and all(names[place] for names in below):
+                raise InputError(f"{path}, line {line}: column {place + 1} has no name; give it one or, {TWO_HEADERS}")
     return delimiter, line, header

@@ -2,9 +2,9 @@
 
 import inspect
 from collections.abc import Iterator
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from cogagent.errors import InputError, SettingError, suggest
@@ -12,6 +12,7 @@ from cogagent.files.paths import Paths
 from cogagent.files.yaml_file import Place
 
 M = TypeVar("M", bound=BaseModel)
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Settings(BaseModel):
@@ -36,6 +37,11 @@ def validate(model: type[M], data: Any, at: Place, paths: Paths) -> M:
     rank, place, _ = max(mistakes, key=lambda mistake: (len(mistake[1]), mistake[0]))
     messages = dict.fromkeys(message for *key, message in mistakes if key == [rank, place])
     raise SettingError(", or ".join(messages), (*at, *place))
+
+
+def one_or_more(written: Any) -> list[Any]:
+    """Lets one value stand for a list of one."""
+    return list(written) if isinstance(written, list | tuple) else [written]
 
 
 def is_plain(value: Any) -> bool:

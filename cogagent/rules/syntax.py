@@ -8,14 +8,24 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from cogagent.errors import InputError, SettingError, suggest
+from cogagent.files.validation import one_or_more
 from cogagent.memory.chunk import Test, Value, is_number
-from cogagent.memory.expression import Call, Term, Variable, evaluate, parse, parse_comparison, spell, variables
+from cogagent.memory.expression import (
+    TEST_WORDS,
+    Call,
+    Term,
+    Variable,
+    evaluate,
+    parse,
+    parse_comparison,
+    spell,
+    split_test,
+    variables,
+)
 from cogagent.rules.parameters import Parameters, milliseconds
 from cogagent.rules.rule import BUFFERS, RECENT, REQUESTS, STATES, VERBS, Action, Query, Rule
 
-_WORDS = {"not": "!=", "above": ">", "below": "<", "at least": ">=", "at most": "<=", "exactly": "=="}
 _LISP_VARIABLE = re.compile(r"(?:(?:not|-)\s+)?=([^\W\d][\w-]*)")
-_PREFIX = re.compile(rf"(?:({'|'.join(_WORDS)})\s+|(<=|>=|!=|==|<|>|=)\s*)([^\s<>=].*)", re.DOTALL)
 _YES = {"true": True, "yes": True, "t": True, "false": False, "no": False, "nil": False, "none": False}
 _LISP = {"retrieval": "retrieve", "visual": "look", "manual": "press", "vocal": "say"}
 
@@ -99,11 +109,11 @@ class _RuleParser:
 
     def condition(self, key: str, written: Any) -> None:
         if key == "test":
-            self.guards += [self.used(parse_comparison(each)) for each in _listed(written)]
+            self.guards += [self.used(parse_comparison(each)) for each in one_or_more(written)]
             return
         if key not in STATES:
             raise InputError(f"unknown buffer '{key}'; {suggest(key, [*STATES, 'test'])}")
-        for part in _listed(written):
+        for part in one_or_more(written):
             if not isinstance(part, Mapping):
                 self.queries.append(_query(key, str(part)))
             elif key in BUFFERS:
@@ -127,7 +137,7 @@ class _RuleParser:
             if not _truth(written):
                 raise InputError("write finish: yes, or leave it out")
             return Action(verb)
-        return Action(verb, args=self.arguments(verb, _listed(written)))
+        return Action(verb, args=self.arguments(verb, one_or_more(written)))
 
     def arguments(self, verb: str, written: list[Any]) -> tuple[Term, ...]:
         args = tuple(self.used(parse(each)) for each in written)
@@ -156,14 +166,14 @@ class _RuleParser:
                 if request and slot == RECENT:
                     tests.append(Test(slot, "=", values if values == "reset" else _truth(values)))
                 else:
-                    tests += [self.test(slot, value) for value in _listed(values)]
+                    tests += [self.test(slot, value) for value in one_or_more(values)]
         return tuple(tests)
 
     def test(self, slot: str, written: Any) -> Test:
-        prefixed = _PREFIX.fullmatch(_not_lisp(written)) if isinstance(written, str) else None
+        prefixed = split_test(_not_lisp(written)) if isinstance(written, str) else None
         if prefixed is None:
             return Test(slot, "=", self.used(parse(written)))
-        comparison, term = prefixed[2] or _WORDS[prefixed[1]], self.used(parse(prefixed[3]))
+        comparison, term = prefixed[0], self.used(parse(prefixed[1]))
         if comparison[0] in "<>" and not (is_number(term) or isinstance(term, (Variable, Call))):
             raise InputError(f"only numbers can be compared by size; for the text itself, write '= {written}'")
         return Test(slot, comparison, term)
@@ -192,10 +202,6 @@ def _not_lisp(text: str) -> str:
     return text
 
 
-def _listed(written: Any) -> list[Any]:
-    return written if isinstance(written, list) else [written]
-
-
 def _slots(written: Any) -> list[tuple[str, Any]]:
     if not isinstance(written, Mapping):
         raise InputError("expected slots and their values, such as {word: $word}, or {} for none")
@@ -218,10 +224,10 @@ def _query(module: str, written: str) -> Query:
 
 def spell_test(test: Test) -> str:
     """A slot test's right-hand side, as a modeller would write it."""
-    words = {sign: word for word, sign in _WORDS.items()}
+    words = {sign: word for word, sign in TEST_WORDS.items()}
     text = spell(test.value)
     if test.comparison == "=":
-        return f"= {text}" if _PREFIX.fullmatch(text) else text
+        return f"= {text}" if split_test(text) else text
     return f"{words[test.comparison]} {text}"
 
 

@@ -1,4 +1,5 @@
 import pytest
+from pytest import approx
 
 from cogagent.errors import InputError
 from cogagent.experiments.human import HumanData, People
@@ -62,6 +63,38 @@ def test_columns_can_be_renamed_rescaled_and_selected(means):
         ("Target",): 1.0,
         ("foil",): 2.5,
     }
+
+
+@pytest.mark.parametrize(
+    ("where", "mean"),
+    [
+        ({"rt": "below 0.7"}, 0.25),
+        ({"rt": ["at least 0.35", "<= 0.7"]}, 0.525),
+        ({"rt": "> 0.35", "age": "!= adult"}, 0.7),
+        ({"age": "<18"}, 0.425),
+        ({"age": ["adult", "<18"]}, 1.05),
+        ({"age": "= adult"}, 1.675),
+    ],
+)
+def test_where_compares_people_in_the_models_units_as_it_does_the_model(means, where, mean):
+    times, ages = [150, 350, 700, 3000], ["<18", "adult", "<18", "adult"]
+    measure = Measure(mean="rt", where=where)
+    assert measure.of({"rt": [*(time / 1000 for time in times), None], "age": [*ages, "adult"]}) == {(): approx(mean)}
+    text = "age,rt\n" + "".join(f"{age.title()},{time}\n" for age, time in zip(ages, times, strict=True)) + "Adult,NA"
+    assert means(text, measure, [()], scale={"rt": 0.001}) == {(): approx(mean)}
+    assert means(text, Measure(mean="rt"), [()], scale={"rt": 0.001}, where=where) == {(): approx(mean)}
+
+
+def test_a_level_may_start_with_not():
+    measure = Measure(mean="rt", where={"item": "not studied"})
+    assert measure.of({"item": ["not studied", "studied", "lure"], "rt": [1, 2, 4]}) == {(): 1}
+
+
+def test_a_comparison_passes_over_no_mistake_in_silence(means):
+    with pytest.raises(InputError, match="line 5: rt is 'slow'"):
+        means(CLEAN.replace("2.5", "slow"), where={"rt": "below 3"})
+    with pytest.raises(InputError, match=r"needs rt: below 3; if its times are milliseconds"):
+        means("rt\n650\n720\n", Measure(mean="rt", where={"rt": "below 3"}), [()])
 
 
 def test_shares_come_from_answers_or_from_a_table_of_shares(means):

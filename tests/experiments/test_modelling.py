@@ -282,12 +282,12 @@ def test_workers_change_no_result_and_seeds_give_intervals(run):
         ({"study.measures.time.human": None}, "nothing to fit to"),
         ({"study.free": {"seed": [0, 9]}}, "only settings of the world, the policy"),
         ({"study.measures.time.where": {"word": "waek"}}, "no trial of the task has these values"),
-        ({"study.measures.time.where": {"rt": "below 2"}}, "rt is a number, never 'below 2'"),
+        ({"study.measures.time.where": {"rt": "under 2"}}, "rt is a number, never 'under 2'; a range is"),
         ({"study.measures.time.where": {"correct": "right"}}, "correct is 1 or 0"),
         ({"world.factors.model": ["a"], "study.measures.time.by": "model"}, "has a column 'model' of its own"),
         ({"policy.rules.recall.then.retrieve.word": "=word"}, r"rule 'recall': a variable is written \$word"),
         ({"policy.rules.answer.then.press": "=word"}, r"rule 'answer': a variable is written \$word"),
-        ({"budget.steps": 5}, "has no budget"),
+        ({"budget.train": 5}, "set study.participants"),
     ],
 )
 def test_a_mistake_in_a_study_is_named(run, overrides, message):
@@ -296,6 +296,17 @@ def test_a_mistake_in_a_study_is_named(run, overrides, message):
             {**RECALL, "study": {"kind": "fit", "free": {"lf": [0.1, 2]}, "measures": {"time": TIME}, "sample": 1}},
             overrides,
         )
+
+
+@pytest.mark.parametrize(("steps", "whole"), [(1, 1), (6, 3), (7, 3), (601, 300), (10_000, 400)])
+def test_a_budget_of_steps_runs_the_whole_participants_that_fit(run, steps, whole):
+    result = run({**RECALL, "study": {"kind": "participants", "participants": 400}}, {"budget.steps": steps})
+    assert (len(result.episodes), len(result.table("trials")), result.summary["steps"]) == (whole, 2 * whole, 2 * whole)
+
+
+def test_a_budget_of_steps_holds_for_each_run_of_a_fit(run):
+    study = {"kind": "fit", "free": {"lf": [0.1, 2]}, "measures": {"time": TIME}, "evaluations": 3}
+    assert run({**RECALL, "study": study}, {"budget.steps": 4}).summary["steps"] == (3 + 1) * 4
 
 
 def test_the_trace_command_shows_a_runs_participant_and_explains_a_stall(run, capsys):

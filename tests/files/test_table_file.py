@@ -47,6 +47,12 @@ def test_what_is_unclear_is_refused_by_line(tmp_path, text, message):
         read(tmp_path, text)
 
 
+def test_a_workbook_is_refused_with_the_remedy(tmp_path):
+    (tmp_path / "t.XLSX").write_bytes(b"PK\x03\x04\xff")
+    with pytest.raises(InputError, match="save its sheet as CSV"):
+        list(read_table(tmp_path / "t.XLSX", []))
+
+
 def test_written_text_is_no_formula_and_reads_back(tmp_path):
     rows = [{"a": "=1+1", "b": -2, "c": "007"}, {"a": "@x", "b": 0.5, "c": None}]
     write_table(tmp_path / "t.csv", rows)

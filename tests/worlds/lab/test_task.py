@@ -179,8 +179,34 @@ def test_a_row_of_totals_notes_or_units_is_not_a_trial(task, tmp_path, rows):
 
 
 @pytest.mark.parametrize(
+    "top",
+    [
+        "Stimulus,Values,\nword,gap,answer",
+        "Stimulus,,Response\nword,gap,answer",
+        ",Values,Keys\nword,gap,answer",
+        "Stimulus,Timing,Response\nword,gap,answer",
+        "word,gap,answer\nWord shown,Seconds before it,Right key",
+    ],
+)
+def test_a_header_of_two_rows_is_refused(task, tmp_path, top):
+    (tmp_path / "trials.csv").write_text(f"{top}\ncat,1,k\ndog,2,d\n")
+    with pytest.raises(InputError, match=r"trials\.csv, line [12]: .*if the header takes two rows"):
+        task("trials: trials.csv")
+
+
+@pytest.mark.parametrize("top", ["Stimulus,Values,\nword,kind,answer", "word,kind,answer\n(text),(level),[key]"])
+def test_a_header_of_two_rows_is_refused_over_words_alone(task, tmp_path, top):
+    (tmp_path / "trials.csv").write_text(f"{top}\ncat,pet,k\nfox,wild,d\n")
+    with pytest.raises(InputError, match="if the header takes two rows"):
+        task("trials: trials.csv")
+
+
+@pytest.mark.parametrize(
     "rows",
     [
+        "word,gap\ncat,NA\ndog,2\nfox,3\n",
+        "word,gap,answer\ncat,none,k\ndog,2,k\nfox,3,d\n",
+        "word,gap,\ncat,1,checked\ndog,2,\n",
         "word\ncat\ndog\ntotal\n",
         "word,length_\ncat,3\nmean,4\nhorse,5\n",
         "word,gap\ncat,1\ndog,1\nmean,1\n",
