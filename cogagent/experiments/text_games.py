@@ -57,6 +57,8 @@ class TextGames(Episodes):
         games = self.parts(condition)
         if len(games) > 1 and condition.memory.keep:
             raise SettingError("several games cannot keep their memories in one file", ("memory", "keep"))
+        if len(games) > 1 and condition.policy.settings.get("load"):
+            raise SettingError("a trained policy belongs to one game, and world.game lists several", ("policy", "load"))
         for number, game in enumerate(games):
             if game in games[:number]:
                 raise SettingError(f"{game} is listed twice", ("world", "game", number))

@@ -97,7 +97,7 @@ def advantages(condition: Condition, privileges: Mapping[str, Sequence[str]]) ->
     if condition.policy.kind == "drrn":
         found.append("chooses among the valid actions")
     if condition.policy.kind == "shakg" and policy["priors"] != "none":
-        found.append("remembers which commands were valid, and the best ways to reward")
+        found.append("a memory of its own commands: which worked, and the best ways to reward")
     if condition.memory.load:
         found.append("a loaded memory")
     if condition.policy.kind == "explorer" and policy["repeats"]:

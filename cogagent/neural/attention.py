@@ -7,9 +7,9 @@ TOP = 25
 
 
 class GroupedAttention(nn.Module):
-    """α = softmax over the channels of W_A tanh(W_I v ⊕ (W_Q q + b_Q)) + b_A, and the new query is q + Σ α ⊙ v.
+    """a = softmax over the channels of W_A tanh(W_I v ⊕ (W_Q q + b_Q)) + b_A, and the new query is q + Σ a ⊙ v.
 
-    Each of the ``size`` positions has its own α. Without ``grouped``, a channel has one α for all of them. b_A is the
+    Each of the ``size`` positions has its own a. Without ``grouped``, a channel has one a for all of them. b_A is the
     same for every channel, so it cancels in the softmax and is left out.
     """
 
@@ -19,14 +19,14 @@ class GroupedAttention(nn.Module):
         self.of_hidden = nn.Linear(size, size if grouped else 1, bias=False)
 
     def forward(self, query: Tensor, channels: Tensor) -> tuple[Tensor, Tensor]:
-        """From batch × size and batch × channels × size: the new query, and α."""
+        """From batch × size and batch × channels × size: the new query, and the attention."""
         hidden = torch.tanh(self.of_channels(channels) + self.of_query(query).unsqueeze(1))
         attention = self.of_hidden(hidden).softmax(1)
         return query + (attention * channels).sum(1), attention
 
 
 def top_sums(attention: Tensor) -> Tensor:
-    """The paper's summary of α: the softmax, over the channels, of the sum of each one's 25 highest values."""
+    """The paper's summary of attention: the softmax, over channels, of the sum of each one's 25 highest values."""
     if attention.shape[-1] == 1:
         return attention.squeeze(-1)
     return attention.topk(min(TOP, attention.shape[-1])).values.sum(-1).softmax(-1)

@@ -17,9 +17,10 @@ def masked(logits: Tensor, allowed: Tensor) -> Tensor:
 
 def sample(log_probs: Tensor, rng: np.random.Generator) -> Tensor:
     """One choice for each row, on the device."""
-    totals = log_probs.exp().cumsum(-1)
+    probs = log_probs.exp()
+    totals = probs.cumsum(-1) * (probs > 0)  # A GPU's sums may rise by rounding where nothing is added.
     shares = send(1 - rng.random((len(log_probs), 1), np.float32), log_probs.device)
-    return (totals < shares * totals[:, -1:]).sum(-1)
+    return (totals >= shares * totals.amax(-1, keepdim=True)).byte().argmax(-1)
 
 
 def entropy(log_probs: Tensor, among: Tensor | None = None) -> Tensor:

@@ -17,7 +17,10 @@ def choose_device(name: str = "auto", threads: int | None = None) -> torch.devic
         raise SettingError(f"a GPU was asked for, but {cause}; use 'auto' or 'cpu'", ("device",))
     if threads:
         torch.set_num_threads(threads)
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+    if name == "cpu" or not torch.cuda.is_available():
+        return torch.device("cpu")
+    torch.backends.cudnn.allow_tf32 = False  # With its ten bits, a GRU's losses would not be the CPU's.
+    return torch.device("cuda")
 
 
 def send(array: NDArray[Any], device: torch.device) -> torch.Tensor:

@@ -70,6 +70,13 @@ class NeuralPolicy(Policy, Generic[Network]):
         """The settings, apart from the weights' shapes, that stored weights must share. JSON values."""
         return {"kind": type(self).__name__}
 
+    def belongings(self) -> dict[str, Any]:
+        """What else is stored with the weights: JSON values and numpy arrays, by name."""
+        return {}
+
+    def take(self, entries: Mapping[str, Any], file: Path) -> None:
+        """Take back the ``belongings`` among a file's entries."""
+
     def plays(self, game: str) -> None:
         """Tie the weights to a game, or refuse it if they are another's."""
         if self.game not in (None, game):
@@ -97,7 +104,8 @@ class NeuralPolicy(Policy, Generic[Network]):
 
     def save(self, path: Path) -> None:
         """Write the weights to a file that any device can ``load``."""
-        POLICY.save(Path(path), self.trainer.weights() | {"identity": self.identity(), "game": self.game})
+        own = {"identity": self.identity(), "game": self.game}
+        POLICY.save(Path(path), self.trainer.weights() | self.belongings() | own)
 
     def load(self, path: Path) -> None:
         """Take the weights of a file, or of the one policy in a folder."""
@@ -108,6 +116,7 @@ class NeuralPolicy(Policy, Generic[Network]):
                 if (theirs := entries["identity"].get(name)) != ours:
                     raise InputError(f"its {name} is {theirs}, and this policy's is {ours}")
             self.trainer.load(entries)
+            self.take(entries, file)
         except InputError as error:
             raise InputError(f"{file}: {error}") from error
         self.game = entries["game"]

@@ -13,7 +13,7 @@ from cogagent.neural.choices import masked, sample
 from cogagent.neural.device import send
 from cogagent.neural.gate import PriorGate
 from cogagent.neural.tables import Table
-from cogagent.policies.shakg.senses import NOTHING, SLOTS, Lexicon
+from cogagent.policies.shakg.senses import NOTHING, SLOTS, Code, Lexicon
 
 BIAS_PACE = 10.0
 """A bias counts this many times. Were it slow to learn which choices are common, the GRUs would saturate to do so."""
@@ -43,7 +43,7 @@ class Decoding(NamedTuple):
 
 
 class Decoder(nn.Module):
-    """A GRU for the template and one for the objects. A row of a table holds an embedding, output weights and a bias."""
+    """A GRU for the template and one for the objects. A table's row is an embedding, output weights and a bias."""
 
     def __init__(self, lexicon: Lexicon, state: int, word: int, hidden: int, opening: Sequence[float]) -> None:
         super().__init__()
@@ -116,6 +116,13 @@ def marks(rows: Sequence[Collection[int]], width: int, device: torch.device) -> 
     sizes, mask = list(map(len, rows)), np.zeros((len(rows), width), bool)
     mask[np.repeat(np.arange(len(rows)), sizes), np.fromiter(chain.from_iterable(rows), np.int64, sum(sizes))] = True
     return send(mask, device)
+
+
+def valid_marks(valid: Sequence[Sequence[Code]], lexicon: Lexicon, device: torch.device) -> list[Tensor]:
+    """From each state's valid commands, a mask of their templates, and for each slot one of all their objects."""
+    templates = marks([[code[0] for code in each] for each in valid], len(lexicon.templates), device)
+    named = [[thing for code in each for thing in code[1:] if thing != NOTHING] for each in valid]
+    return [templates, *[marks(named, len(lexicon.things), device)] * SLOTS]
 
 
 def valid_loss(log_probs: Tensor, valid: Tensor) -> Tensor:

@@ -19,21 +19,27 @@ from cogagent.neural.device import Device, send
 from cogagent.neural.policy import Weight
 from cogagent.neural.tables import Names
 from cogagent.policies.explorer.priors import OBJECT, TEMPLATE
-from cogagent.policies.shakg.decoder import Decoder, Priors, marks, valid_loss
+from cogagent.policies.shakg.decoder import Decoder, Priors, valid_loss, valid_marks
 from cogagent.policies.shakg.encoder import Attention, Encoder, Shape, View, has_full_graph, has_sub_graphs
 from cogagent.policies.shakg.graphs import Cartographer, Division, EpisodeGraph
 from cogagent.policies.shakg.notes import explain, primed_commands
-from cogagent.policies.shakg.priors import OPENING, RULES, Primer, shuffle
-from cogagent.policies.shakg.senses import NOTHING, Lexicon, Senses, ValidActions
-from cogagent.skills import Skill
+from cogagent.policies.shakg.priors import OPENING, RULES, Primer, on_way, shuffle
+from cogagent.policies.shakg.senses import Lexicon, Senses, ValidActions, answers_of
 from cogagent.worlds import World
+
+LEAST_TEMPLATES, LEAST_WORDS = 140, 340
+"""The valid-action losses are means over at least so many choices. In a smaller game they would drown the reward."""
 
 
 class Losses(Training):
-    """``template`` and ``object`` weigh the losses of predicting the valid ones."""
+    """``template`` and ``object`` weigh the losses of predicting the valid ones.
+
+    ``imitation`` weighs the loss by which the network, without its priors, learns the ways that they led it along.
+    """
 
     template: Weight = 30.0
     object: Weight = 90.0
+    imitation: Weight = 0.5
 
 
 class Choice(NamedTuple):
@@ -41,6 +47,7 @@ class Choice(NamedTuple):
 
     code: list[int]
     priors: Priors | None
+    on_way: bool
 
 
 class Network(nn.Module):
@@ -105,6 +112,8 @@ class ShaKG(ActorCritic[Network, View, Choice]):
 
     def begin(self, context: Context) -> None:
         self._drop(context)
+        if self.primer and not context.learning:
+            self.primer.forget()
 
     def sense(self, contexts: Sequence[Context]) -> list[View]:
         views = []
@@ -130,7 +139,7 @@ class ShaKG(ActorCritic[Network, View, Choice]):
             self.senses.did(context, decision.skill)
             if self.primer:
                 self.primer.did(context.index, views[row], decision.skill)
-            chosen.append((decision, Choice(code, own)))
+            chosen.append((decision, Choice(code, own, own is not None and on_way(own, decision.skill, code))))
         return chosen
 
     def values(self, views: Sequence[View]) -> Tensor:
@@ -142,20 +151,18 @@ class ShaKG(ActorCritic[Network, View, Choice]):
         states, priors = network.encoder(views).states, [each.priors for each in choices if each.priors is not None]
         codes = send(np.array([choice.code for choice in choices]), device)
         decoding = network.decoder(states, [view.objects for view in views], priors, codes)
-        valid = [view.sight.codes for view in views]
-        templates = marks([[code[0] for code in each] for each in valid], len(self.lexicon.templates), device)
-        named = [[thing for code in each for thing in code[1:] if thing != NOTHING] for each in valid]
-        objects = marks(named, len(self.lexicon.things), device)
-        of_template, *of_objects = map(valid_loss, decoding.unprimed, (templates, objects, objects))
+        valid = valid_marks([view.sight.codes for view in views], self.lexicon, device)
+        of_template, *of_objects = map(valid_loss, decoding.unprimed, valid)
+        templates, words = max(len(self.lexicon.templates), LEAST_TEMPLATES), max(self.senses.dictionary, LEAST_WORDS)
         losses = {
-            "template": self.training.template * of_template.mean() / templates.shape[1],
-            "object": self.training.object
-            * torch.cat(of_objects).mean()
-            / (self.senses.dictionary or objects.shape[1]),
+            "template": self.training.template * of_template.mean() / templates,
+            "object": self.training.object * torch.cat(of_objects).mean() / words,
         }
-        entropies = torch.stack(list(map(entropy, decoding.primed, (templates, objects, objects))), 1)
+        entropies = torch.stack(list(map(entropy, decoding.primed, valid)), 1)
         if self.primer:
             self.primer.forget()
+            led = send(np.array([choice.on_way for choice in choices]), device)
+            losses["imitation"] = -self.training.imitation * (decoding.log_probs(primed=False) * led).mean()
             gains = network.decoder.gate.gains(states).mean(0).tolist()
             self.trainer.note({f"gate/{kind}": gain for kind, gain in zip(OPENING, gains, strict=True)})
         values = network.critic(states).squeeze(1)
@@ -184,6 +191,20 @@ class ShaKG(ActorCritic[Network, View, Choice]):
         if self.primer:
             self.primer.restore(state["primer"])
 
+    def belongings(self) -> dict[str, Any]:
+        """A primed agent's memory is as much its policy as its weights are."""
+        if not self.primer:
+            return {}
+        memory = {f"memory/{name}": value for name, value in self.primer.memory.entries().items()}
+        return memory | {"records": self.primer.records}
+
+    def take(self, entries: Mapping[str, Any], file: Path) -> None:
+        """The stored memory joins the agent's, unless that has played this game or another with a network already."""
+        if self.primer and "records" in entries and not RULES.keys() & set(self.primer.memory.relations):
+            memory = {name.removeprefix("memory/"): entries[name] for name in entries if name.startswith("memory/")}
+            self.primer.memory.merge(AssociativeMemory.from_entries(memory, file))
+            self.primer.records = dict(entries["records"])
+
     def _network(self) -> Network:
         encoder = Encoder(
             self.shape, self.attention, self.lexicon.things, len(self.cartographer.names), self.channels()
@@ -203,10 +224,7 @@ class ShaKG(ActorCritic[Network, View, Choice]):
         """An empty graph, or a checkpoint's, whose sights could not be read until the game's dictionary was."""
         graph = self.episodes[world] = EpisodeGraph(self.cartographer)
         if stored := self._stored.pop(world, None):
-            sights = [
-                self.senses.sight(look, inventory, tuple(Skill(verb, tuple(args)) for verb, args in valid))
-                for look, inventory, valid in stored["sights"]
-            ]
+            sights = [self.senses.sight(*answers_of(each)) for each in stored["sights"]]
             graph.restore(map(tuple, stored["exits"]), sights)
         return graph
 

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,21 +19,22 @@ from cogagent.policies.shakg.senses import NOTHING, Code, Lexicon, Sight
 from cogagent.skills import Skill
 from cogagent.worlds import Outcome
 
-OPENING = {"possible": 4.0, "fresh": 2.0, "way": 4.5, "general": 1.5, "advice": 5.0}
+OPENING = {"worked": 4.5, "stale": -2.5, "way": 3.5, "general": 3.0, "advice": 5.0}
 """The kinds of prior, and what the gate starts by adding to a logit for an activation of 1."""
-POSSIBLE, FRESH, WAY, GENERAL, ADVICE = range(len(OPENING))
+WORKED, STALE, WAY, GENERAL, ADVICE = range(len(OPENING))
 RULES: Mapping[str, Mapping[str, Any]] = {
-    "possible": {"rule": "counts", "pairs": False, "al": 20.0},
-    "tried": {"rule": "counts", "pairs": False, "al": 10.0},
-    "harm": {"rule": "counts", "pairs": False, "al": 1e6},
+    "worked": {"rule": "counts", "pairs": False, "al": 8.0},
+    "failed": {"rule": "counts", "pairs": False, "al": 1e6},
     "way": {"rule": "error", "pairs": False, "rate": 8.0},
 }
 """The relations whose items are whole commands. At this rate, a cue's latest lesson of a way displaces the others."""
+HARMFUL, REPEATED = 2.0, 1.0
+"""How stale a command is that has done harm in this room, and one that this episode has tried in this scene."""
 TRUST = (1.0, 0.8, 0.6)
 """In a way that is primed by the very scene, by the room with the score and things held, and with the score alone."""
 PATIENCE = 0.97
 """The discount with which reward is credited to the steps before it."""
-TEMPLATES_PRIMED = 6
+TEMPLATES_PRIMED = 4
 _APART = " | "
 _KEPT = 10_000
 
@@ -54,15 +55,15 @@ class Trail:
     """An episode so far: the cues, command and reward of each valid step, and all that has been done and met."""
 
     steps: list[tuple[Cues, str, float]] = field(default_factory=list)
-    done: dict[str, dict[str, int]] = field(default_factory=dict)
+    done: dict[str, dict[str, None]] = field(default_factory=dict)
     met: set[str] = field(default_factory=set)
 
 
 class Recall(NamedTuple):
-    """What a scene primes: the rows of each whole command, and the rest."""
+    """What a scene primes: rows, and the places of each whole command's."""
 
-    commands: dict[str, list[Row]]
-    rest: list[Row]
+    rows: Priors
+    commands: dict[str, slice]
 
 
 class Primer:
@@ -75,43 +76,49 @@ class Primer:
         self.trails: dict[int, Trail] = {}
         self._general = general.Priors((), memory)
         self._recalled: dict[tuple[Sight, float], Recall] = {}
-        self._templates: dict[tuple[str, ...], list[tuple[int, float]]] = {}
+        self._kept: dict[tuple[str, str], dict[str, float]] = {}
+        self._general_kept: dict[tuple[str, ...], list[Row]] = {}
 
     def forget(self) -> None:
         """Read the memory afresh from now on."""
         self._recalled.clear()
-        self._templates.clear()
+        self._general_kept.clear()
+        self._kept.clear()
 
     def prime(self, world: int, view: View, percepts: Sequence[str]) -> Priors:
-        """A view's priors. A command's activations fall each time that this episode has tried it in this scene."""
+        """A view's priors. A command that this episode has tried in this scene is stale, and is no way."""
         if (recall := self._recalled.get((view.sight, view.score))) is None:
             recall = self._recalled[view.sight, view.score] = self._recall(view)
-        done = self.trails.setdefault(world, Trail()).done.get(cues_of(view.sight, view.score).scene, {})
-        rows = [*recall.rest, *self._advice(view.sight.scene, percepts)] if self.advisers else [*recall.rest]
-        for command, own in recall.commands.items():
-            times = done.get(command)
-            rows += [(*row[:4], row[4] / (1 + times)) for row in own if row[0] == POSSIBLE] if times else own
-        return np.array(rows, np.float32).reshape(-1, 5)
+        done = self.trails.setdefault(world, Trail()).done.get(cues_of(view.sight, view.score).scene, ())
+        rows = recall.rows
+        if repeated := [recall.commands[command] for command in done if command in recall.commands]:
+            rows = rows.copy()
+            for places in repeated:
+                own = rows[places]
+                own[:, -1] = np.where(
+                    own[:, 0] == STALE, np.maximum(own[:, -1], REPEATED), own[:, -1] * (own[:, 0] != WAY)
+                )
+        return np.concatenate([rows, _array(list(self._advice(view.sight.scene, percepts)))]) if self.advisers else rows
 
     def did(self, world: int, view: View, skill: Skill) -> None:
         """Note a command in working memory, in training and in a test alike."""
-        done = self.trails[world].done.setdefault(cues_of(view.sight, view.score).scene, {})
-        done[name_of(skill)] = done.get(name_of(skill), 0) + 1
+        self.trails[world].done.setdefault(cues_of(view.sight, view.score).scene, {})[name_of(skill)] = None
 
     def learn(
         self, world: int, view: View, percepts: Sequence[str], skill: Skill, outcome: Outcome, after: View | None
     ) -> None:
         """Teach the memory what one step has shown."""
         cues, command, trail = cues_of(view.sight, view.score), name_of(skill), self.trails[world]
-        self._learn_possible(view, cues)
         if outcome.success:
-            self._observe([command], [cues.room], "tried")
+            self._observe([command], [cues.room], "worked")
             trail.steps.append((cues, command, outcome.reward))
             trail.met.update(_marks(view.sight))
             if outcome.reward > 0 or (after and not trail.met.issuperset(_marks(after.sight))):
                 self._general.reinforce(view.sight.scene, skill.verb, general.objects_of(skill))
+        elif self.memory.strength(cues.room, command, "worked"):
+            self._observe([command], [cues.scene], "failed")
         if outcome.reward < 0 or outcome.fault or (outcome.terminated and not outcome.reward):
-            self._observe([command], [cues.room], "harm")
+            self._observe([command], [cues.room], "failed")
         if outcome.reward > 0 and self.pupil and skill.args[1:]:
             self.memory.observe([str(skill.args[-1])], [*percepts, skill.verb.split()[0]], self.pupil)
         if outcome.reward > 0 or after is None:
@@ -131,12 +138,6 @@ class Primer:
         }
         self.forget()
 
-    def _learn_possible(self, view: View, cues: Cues) -> None:
-        commands = list(map(name_of, view.sight.valid))
-        if not all(self.memory.prime([cues.scene], commands, "possible").values()):
-            self._observe(commands, [cues.scene, cues.room], "possible")
-            self._recalled.pop((view.sight, view.score), None)
-
     def _credit(self, trail: Trail, credit: float) -> None:
         """Pass reward back along the episode. A cue learns its command where the credit beats the cue's record."""
         records = self.records
@@ -154,50 +155,56 @@ class Primer:
         self.memory.observe(items, cues, relation)
 
     def _recall(self, view: View) -> Recall:
-        cues, prime, scene = cues_of(view.sight, view.score), self.memory.prime, view.sight.scene
-        familiar = prime([cues.scene], relation="possible")
-        possible = familiar or prime([cues.room], relation="possible")
-        tried, harm = (prime([cues.room], possible, relation) for relation in ("tried", "harm"))
-        kinds = {
-            command: {POSSIBLE: 1.0 if familiar else activation, FRESH: activation * (1 - tried[command])}
-            for command, activation in possible.items()
-            if not harm[command]
-        }
+        cues, scene = cues_of(view.sight, view.score), view.sight.scene
+        failed, here = self._primed(cues.scene, "failed"), {*scene.things, *scene.held}
+        kinds = {command: {WORKED: 1.0, STALE: share} for command, share in self._primed(cues.room, "worked").items()}
+        kinds |= {command: {STALE: 1.0} for command in failed}
+        kinds |= {command: {STALE: HARMFUL} for command in self._primed(cues.room, "failed")}
+        for command, trust in reversed(list(self._ways(cues, failed))):
+            kinds[command] = {WORKED: 1.0, STALE: 0.0, WAY: trust}
+        rows, commands = list[Row](), {}
+        for command, own in kinds.items():
+            if code := self._code(command, here):
+                commands[command] = slice(len(rows), len(rows) + len(own))
+                rows += [(kind, *code, activation) for kind, activation in own.items()]
+        for objects in ((), *((thing,) for thing in (*scene.things, *scene.held))):
+            rows += self._general_rows(scene, objects)
+        return Recall(_array(rows), commands)
+
+    def _primed(self, cue: str, relation: str) -> dict[str, float]:
+        if (primed := self._kept.get((cue, relation))) is None:
+            primed = self._kept[cue, relation] = self.memory.prime([cue], relation=relation)
+        return primed
+
+    def _ways(self, cues: Cues, failed: Mapping[str, float]) -> Iterator[tuple[str, float]]:
+        """Each cue's command. A more general cue counts only if it has led to more than the ones before it."""
+        best = -1.0
         for cue, trust in zip(cues, TRUST, strict=False):
-            for command, activation in islice(prime([cue], relation="way").items(), 1):
-                if activation > 0 and (cue is cues.scene or not familiar or command in familiar):
-                    kinds.setdefault(command, {}).setdefault(WAY, trust)
-                    kinds[command][POSSIBLE] = 1.0
-        here = {*scene.things, *scene.held}
-        commands = {
-            command: [(kind, *code, activation) for kind, activation in own.items()]
-            for command, own in kinds.items()
-            if (code := self._code(command, here))
-        }
-        return Recall(commands, list(self._general_rows(scene)))
+            if (record := self.records.get(cue, 0.0)) > best:
+                for command, activation in islice(self._primed(cue, "way").items(), 1):
+                    if activation > 0 and (cue is cues.scene or command not in failed):
+                        best = record
+                        yield command, trust
 
     def _code(self, command: str, here: set[str]) -> Code | None:
         template, *objects = command.split(_APART)
         return self.lexicon.find(template, objects) if here.issuperset(objects) else None
 
-    def _general_rows(self, scene: Scene) -> Iterator[Row]:
+    def _general_rows(self, scene: Scene, objects: tuple[str, ...]) -> list[Row]:
         """From the relations that the explorer has too, whose cues mean the same in every game."""
-        for template, share in self._primed_templates(general.cues_of(scene, ()), 0):
-            yield GENERAL, template, NOTHING, NOTHING, share
-        for thing in (*scene.things, *scene.held):
-            cues, number = general.cues_of(scene, (thing,)), self.lexicon.things[thing]
-            if apt := self.memory.strength(cues[0], thing, general.OBJECT):
-                yield GENERAL, NOTHING, number, NOTHING, apt / 2
-            for template, share in self._primed_templates(cues, 1):
-                yield GENERAL, template, number, NOTHING, share
-
-    def _primed_templates(self, cues: tuple[str, ...], slots: int) -> list[tuple[int, float]]:
-        if (primed := self._templates.get(cues)) is None:
+        cues = general.cues_of(scene, objects)
+        if (rows := self._general_kept.get(cues)) is None:
+            thing = self.lexicon.things[objects[0]] if objects else NOTHING
             active = self.memory.prime(cues, relation=general.TEMPLATE).items()
-            known = ((self.lexicon.templates.get(f"{slots} {name}"), value / len(cues)) for name, value in active)
-            primed = [(number, min(share, 1.0)) for number, share in known if number is not None and share > 0]
-            primed = self._templates[cues] = primed[:TEMPLATES_PRIMED]
-        return primed
+            known = (
+                (self.lexicon.templates.get(f"{len(objects)} {name}"), value / len(cues)) for name, value in active
+            )
+            primed = ((number, min(share, 1.0)) for number, share in known if number is not None and share > 0)
+            rows = [(GENERAL, number, thing, NOTHING, share) for number, share in islice(primed, TEMPLATES_PRIMED)]
+            if objects and (apt := self.memory.strength(cues[0], objects[0], general.OBJECT)) > 0:
+                rows.append((GENERAL, NOTHING, thing, NOTHING, min(apt, 1.0) / 2))
+            self._general_kept[cues] = rows
+        return rows
 
     def _advice(self, scene: Scene, percepts: Sequence[str]) -> Iterator[Row]:
         """For each thing in the room, the held things that it primes, and the templates whose verbs prime them too."""
@@ -227,6 +234,13 @@ def name_of(skill: Skill) -> str:
     return _APART.join(map(str, (skill.verb, *skill.args)))
 
 
+def on_way(priors: Priors, skill: Skill, code: Sequence[int]) -> bool:
+    """Whether these priors had a command as the way to reward."""
+    used = 1 + len(skill.args)
+    ways = priors[priors[:, 0] == WAY].tolist()
+    return any(row[-1] > 0 and row[1 : 1 + used] == code[:used] for row in ways)
+
+
 def shuffle(priors: Priors, objects: Iterable[int], templates: int, rng: np.random.Generator) -> Priors:
     """The same activations on other choices: the templates are permuted, and so are the objects that may be named."""
     shuffled, allowed = priors.copy(), np.array(sorted(objects), np.float32)
@@ -241,6 +255,10 @@ def _marks(sight: Sight) -> frozenset[str]:
     """What makes a sight new to an episode."""
     scene = sight.scene
     return frozenset((scene.room, *scene.things, *scene.held, *(f"held {thing}" for thing in scene.held)))
+
+
+def _array(rows: Sequence[Row]) -> Priors:
+    return np.fromiter(chain.from_iterable(rows), np.float32).reshape(-1, 5)
 
 
 def _verb(template: str) -> str:

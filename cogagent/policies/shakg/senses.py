@@ -23,6 +23,8 @@ SLOTS = 2
 NOTHING = -1
 _SIGHTS_KEPT = 10_000
 
+Answers = tuple[str, str, tuple[Skill, ...]]
+"""The replies to "look" and "inventory", and the valid commands."""
 Code = tuple[int, int, int]
 """A command as the numbers of its template and its objects, with ``NOTHING`` for an object that it lacks."""
 
@@ -89,7 +91,7 @@ class Senses:
         self.graph, self.dictionary = KnowledgeGraph(), 0
         """``dictionary`` counts the game's words, once its grammar has been read."""
         self.sight = lru_cache(_SIGHTS_KEPT)(self._sight)
-        self._last: dict[int, tuple[float, Sight]] = {}
+        self._last: dict[int, tuple[int, float, Answers]] = {}
         self._commands: dict[int, str] = {}
 
     @property
@@ -114,19 +116,22 @@ class Senses:
         self.graph, self.dictionary = KnowledgeGraph(Vocabulary.of(grammar)), len(grammar.words)
 
     def read(self, contexts: Sequence[Context]) -> list[Percept]:
-        """A world whose clock has started, and has not moved, is not asked again: its last command changed nothing."""
+        """What each world shows now."""
         if not self.dictionary and self.valid_actions != "offered":
-            self.meet(contexts[0].ask("grammar"))
-        last = self._last
-        moved = [each for each in contexts if each.index not in last or not 0 < last[each.index][0] == _time(each)]
-        questions = (
-            [("describe",)] if self.valid_actions == "offered" else [("describe",), ("valid", self.valid_actions)]
-        )
-        for context, answers in zip(moved, ask_all(moved, *questions) if moved else (), strict=True):
-            # A world that gives no answer ends its episode at the next step, whatever is chosen.
-            (look, inventory), valid, *_ = (*(answers or (("", ""),)), context.observation.skills)
-            last[context.index] = _time(context), self.sight(look, inventory, tuple(valid))
-        return [self._percept(context, last[context.index][1]) for context in contexts]
+            try:
+                self.meet(contexts[0].ask("grammar"))
+            except SettingError as error:
+                raise error.within("policy") from error
+        if moved := [context for context in contexts if self._has_moved(context)]:
+            asked = () if self.valid_actions == "offered" else (("valid", self.valid_actions),)
+            for context, answers in zip(moved, ask_all(moved, ("describe",), *asked), strict=True):
+                # A world that gives no answer ends its episode at the next step, whatever is chosen.
+                (look, inventory), valid, *_ = (*(answers or (("", ""),)), context.observation.skills)
+                self._last[context.index] = context.steps, context.observation.time, (look, inventory, tuple(valid))
+        percepts = list(map(self._percept, contexts))
+        if not self.lexicon.templates:
+            raise CogagentError("the world offers no command, so the network has no template to choose")
+        return percepts
 
     def did(self, context: Context, skill: Skill) -> None:
         """Note a world's command, which the next percept shows."""
@@ -137,16 +142,23 @@ class Senses:
         self._last.pop(context.index, None)
         self._commands.pop(context.index, None)
 
-    def state(self) -> list[Any]:
-        """The last commands, as JSON values."""
-        return list(self._commands.items())
+    def state(self) -> dict[str, Any]:
+        """The last command and answers of each world, as JSON values."""
+        return {"commands": list(self._commands.items()), "last": list(self._last.items())}
 
-    def restore(self, state: list[Any]) -> None:
+    def restore(self, state: Mapping[str, Any]) -> None:
         """Go on from a ``state``."""
-        self._commands, self._last = dict(state), {}
+        self._commands = dict(state["commands"])
+        self._last = {world: (steps, time, answers_of(shown)) for world, (steps, time, shown) in state["last"]}
         self.sight.cache_clear()
 
-    def _percept(self, context: Context, sight: Sight) -> Percept:
+    def _has_moved(self, context: Context) -> bool:
+        """Where a world's clock has started and has since stood still, the last command changed nothing."""
+        steps, time, _ = self._last.get(context.index, (-1, 0.0, None))
+        return steps != context.steps and not 0 < time == context.observation.time
+
+    def _percept(self, context: Context) -> Percept:
+        sight = self.sight(*self._last[context.index][-1])
         observation = context.observation
         status: Mapping[str, Any] = observation.arrays or {}
         texts = sight.look, sight.inventory, observation.text or "", self._commands.get(context.index, "")
@@ -163,5 +175,7 @@ class Senses:
         return Sight(look, inventory, valid, scene, tuple(map(self.lexicon.add, valid)))
 
 
-def _time(context: Context) -> float:
-    return context.observation.time
+def answers_of(stored: Sequence[Any]) -> Answers:
+    """Answers that have been through JSON."""
+    look, inventory, valid = stored
+    return look, inventory, tuple(Skill(verb, tuple(args)) for verb, args in valid)

@@ -1,0 +1,76 @@
+from statistics import fmean
+
+import numpy as np
+import pytest
+
+from cogagent.memory import AssociativeMemory
+from cogagent.policies.shakg.baselines import DRRN, TDQN
+from cogagent.policies.shakg.priors import shuffle
+
+QUICK = {"rate": 0.01, "rollout": 2}
+PLAIN = {"priors": "none", "training": QUICK}
+POLICIES = {
+    "primed": {"training": QUICK},
+    "plain": PLAIN,
+    **{name: PLAIN | {"attention": name} for name in ("ungrouped", "no-high", "no-low", "none")},
+    **{name: PLAIN | {"graphs": name} for name in ("no-relational", "no-temporal", "no-history")},
+    "drrn": {"kind": DRRN, "training": {"rate": 0.01, "batch": 32}},
+    "tdqn": {"kind": TDQN, "epsilon": 0.3, "training": {"rate": 0.01, "batch": 32}},
+}
+
+
+@pytest.mark.parametrize("name", POLICIES)
+def test_each_policy_learns_a_tiny_game(name, agent, play):
+    """A player that does not read the door's colour wins half of its episodes at most."""
+    policy = agent(**POLICIES[name])
+    play(policy, 4000, worlds=32, world={"prize": 10})
+    assert fmean(play(policy, 600, worlds=32, seed=10**6, learning=False)) > 0.8
+
+
+def test_priors_lead_a_slow_network_unless_they_are_shuffled(agent, play):
+    slow = {"rate": 1e-5}
+    scores = {
+        each: fmean(play(agent(priors=each, training=slow), 1000)[-100:]) for each in ("memory", "none", "shuffled")
+    }
+    assert scores["memory"] > 0.8
+    assert max(scores["none"], scores["shuffled"]) < 0.2
+
+
+def test_a_saved_memory_leads_a_new_network_and_a_test_teaches_it_nothing(agent, play, tmp_path):
+    memory = AssociativeMemory()
+    play(agent(memory), 500)
+    memory.save(tmp_path / "memory")
+    loaded = AssociativeMemory.load(tmp_path / "memory")
+    assert fmean(play(agent(loaded), 400, learning=False)[-100:]) > 0.8
+    np.testing.assert_equal(loaded.entries(), memory.entries())
+
+
+def test_the_explorers_relations_and_a_relation_of_tools_prime_it(agent, play):
+    memory = AssociativeMemory()
+    for _ in range(10):
+        memory.observe(["north"], ["no object", "north"], "template")
+        for colour in ("red", "blue"):
+            memory.observe([f"{colour} key"], [colour, "unlock"], "tool")
+
+    def score(memory, **settings):
+        return fmean(play(agent(memory, **settings), 1500, learning=False))
+
+    tools = AssociativeMemory()
+    tools.observe(["red key"], ["red", "unlock"], "tool")
+    tools.observe(["blue key"], ["blue", "unlock"], "tool")
+    assert score(None, consult="tool") + 0.2 < score(tools, consult="tool") < score(memory, consult="tool") - 0.1
+
+
+def test_a_rewarded_tool_is_taught_to_the_named_relation(agent, play):
+    memory = AssociativeMemory()
+    play(agent(memory, relation="tool"), 500)
+    assert [list(memory.prime([colour], relation="tool")) for colour in ("red", "blue")] == [["red key"], ["blue key"]]
+
+
+def test_shuffling_keeps_the_activations_and_the_graph_mask():
+    priors = np.array([[0, 3, 7, -1, 0.5], [1, 3, 9, 7, 1.0], [2, -1, 20, -1, 0.25]], np.float32)
+    drawn = np.stack([shuffle(priors, {7, 9, 20}, 5, np.random.default_rng(seed)) for seed in range(50)])
+    assert (drawn[:, :, [0, 4]] == priors[:, [0, 4]]).all()
+    assert ((drawn == -1) == (priors == -1)).all()
+    assert (drawn[:, 0, 1:3] == drawn[:, 1, [1, 3]]).all()
+    assert (set(drawn[:, 0, 1]), set(drawn[:, 0, 2])) == ({0, 1, 2, 3, 4}, {7, 9, 20})
