@@ -35,8 +35,10 @@ class Generator:
             raise InputError(f"there is no method '{method}'; {suggest(method, METHODS)}")
         self.method, self.theme = method, theme
         own = corpus is None and theme.recipes
-        if own and method == "lm":
-            raise InputError(f"the {theme.name} theme's recipes have no instructions to learn from; give a corpus")
+        if own and method == "lm" and models is None:
+            raise InputError(
+                f"the {theme.name} theme's recipes have no instructions to learn from; give a corpus or models"
+            )
         self.corpus = build_corpus(theme.recipes.values(), f"of {theme.name}") if own else load_corpus(corpus)
         self._markov = Markov(self.corpus)
         self.model: LanguageModel | None = None
@@ -44,6 +46,8 @@ class Generator:
             from cogagent.quests.recipes import language
 
             self.model = language.LanguageModel(self.corpus, models)
+            if corpus is None:
+                self.corpus = self.model.lstm.corpus
 
     def designs(self, ingredients: int, rooms: int, count: int, seed: int) -> Iterator[Design]:
         """Each has a set of ingredients of its own. A smaller count gives the first of them."""
