@@ -100,7 +100,7 @@ class Game:
         yield from (("at", "P", "r_0"), ("workroom", "r_0"), ("product", "m_0"))
         yield from (("at", ids[name], ids[room]) for name, room in self.theme.furniture(self.design.rooms).items())
         yield from (("closed", thing) for thing in self.names if type_of(thing) in "cd")
-        yield from ((f"for_{action}", ids[tool]) for action, tool in self.logic.tools.items())
+        yield from ((f"for_{action}", ids[tool]) for action, tools in self.logic.tools.items() for tool in tools)
         for room in self.rooms:
             for way, there, door in self.exits(room):
                 yield f"{way}_of", ids[there], ids[room]

@@ -96,16 +96,18 @@ Carry out finishing:
 
 _ACTION = """
 A food can be able{n}. A food can be state{n}.
+Definition: a thing is fit{n} if {fits}.
 Step{n}ing it with is an action applying to two things.
 Understand "{name} [something]" and "{name} [something] with/using/in/on [something]" as step{n}ing it with.
 Rule for supplying a missing second noun while step{n}ing:
-    if the player can see {tool}, now the second noun is {tool};
-    otherwise say "You need the {tool_name} for that."
+    if the player can see a fit{n} thing (called X), now the second noun is X;
+    otherwise say "You need the {tools} for that."
 Check step{n}ing it with:
     unless the noun is an able{n} food, say "You can't {name} [the noun]." instead;
-    if the second noun is not {tool}, say "You need the {tool_name} for that." instead;
+    unless the second noun is fit{n}, say "You need the {tools} for that." instead;
     if the player does not carry the noun, say "You need to take [the noun] first." instead;
-    if {tool} is portable and the player does not carry {tool}, say "You need to take the {tool_name} first." instead;
+    if the second noun is portable and the player does not carry the second noun:
+        say "You need to take [the second noun] first." instead;
 {excluded}
 Carry out step{n}ing it with:
     now the noun is state{n};
@@ -121,7 +123,7 @@ def code(logic: Logic, ids: Mapping[str, str]) -> str:
     verbs = dict.fromkeys([goal.make, goal.finish, *logic.tools, *commands])
     settled = [f"X is settled{number}" for number in range(len(logic.groups))]
     states = [logic.theme.actions[name].state for name in logic.tools]
-    helps = [f"{name} ... with {tool}" for name, tool in logic.tools.items()]
+    helps = [f"{name} ... with {' or '.join(tools)}" for name, tools in logic.tools.items()]
     helps += [f"{verb} {goal.product}" for verb in (goal.make, goal.finish)]
     parts = [
         *(f'Understand the command "{verb}" as something new.' for verb in verbs),
@@ -147,7 +149,7 @@ def code(logic: Logic, ids: Mapping[str, str]) -> str:
 
 def _actions(logic: Logic, ids: Mapping[str, str]) -> Iterator[str]:
     theme = logic.theme
-    for number, (name, tool) in enumerate(logic.tools.items()):
+    for number, (name, tools) in enumerate(logic.tools.items()):
         action, group = theme.actions[name], theme.group_of(name)
         excluded = (
             f'    if the noun is state{n}, say "That is {theme.actions[other].state} already." instead;'
@@ -158,11 +160,11 @@ def _actions(logic: Logic, ids: Mapping[str, str]) -> Iterator[str]:
             n=number,
             name=name,
             state=action.state,
-            tool=ids[tool],
-            tool_name=tool,
+            fits=" or ".join(f"it is {ids[tool]}" for tool in tools),
+            tools=" or the ".join(tools),
             group=logic.groups.index(group),
             excluded="\n".join(excluded),
         )
-        if action.command:
+        for tool in tools if action.command else ():
             line = f"{action.command} [something] with/using/in/on [{ids[tool]}]"
             yield f'Understand "{line}" as step{number}ing it with.'

@@ -105,8 +105,8 @@ class Logic:
 
     def __init__(self, theme: Theme, rooms: int, ingredients: int) -> None:
         self.theme, self.rooms = theme, rooms
-        self.tools = {name: tool for name in theme.actions if (tool := theme.tool_for(name, rooms))}
-        """The actions that the map has a tool for."""
+        self.tools = {name: tools for name in theme.actions if (tools := theme.tools_for(name, rooms))}
+        """The actions that the map has tools for. A walkthrough uses the first."""
         self.groups = list(dict.fromkeys(map(theme.group_of, self.tools)))
         self.rules, self.predicates = dict(_RULES), dict(_PREDICATES)
         """Each predicate maps to the sentence that asserts or tests it in Inform."""
@@ -145,7 +145,7 @@ class Logic:
     def _add_action(self, number: int, name: str) -> None:
         """``awaits`` holds until an action of the group is done; ``settled``, once the recipe asks for none."""
         action, group = self.theme.actions[name], self.theme.group_of(name)
-        tool, near = ("o", "$in(o, I)") if self.tools[name] in self.theme.things else ("t", f"{_HERE} & $at(t, r)")
+        tool, near = ("o", "$in(o, I)") if self.tools[name][0] in self.theme.things else ("t", f"{_HERE} & $at(t, r)")
         self.rules[f"do/{name}"] = Rule(
             f"$in(f, I) & {near} & $for_{name}({tool}) & $can_{name}(f) & awaits_{group}(f)",
             f"{action.state}(f) & settled_{group}(f)",

@@ -84,7 +84,7 @@ def _map(game: Game) -> Drawing:
 def _object_graph(game: Game) -> Drawing:
     design, room_of = game.design, game.theme.furniture(game.design.rooms)
     needed = {game.theme.goal.book, *(item.name for item in design.ingredients)}
-    needed |= {game.logic.tools[action] for action, _ in design.steps}
+    needed |= {game.logic.tools[action][0] for action, _ in design.steps}
     paths = [
         (room_of.get(place, place), place if place in room_of else f"floor of the {place}", name)
         for holder in game.theme.holders(design.rooms)
@@ -95,7 +95,7 @@ def _object_graph(game: Game) -> Drawing:
 
 
 def _action_graph(game: Game) -> Drawing:
-    return _columns([(name, action, game.logic.tools[action]) for action, name in game.design.steps], set())
+    return _columns([(name, action, game.logic.tools[action][0]) for action, name in game.design.steps], set())
 
 
 def _columns(paths: Sequence[Sequence[str]], marked: set[str]) -> Drawing:

@@ -128,10 +128,10 @@ class Theme(Settings):
         """Where something can lie in a map: a container, a supporter or a room's floor."""
         return [name for place, room in self.map(rooms).items() for name in (*room.containers, *room.supporters, place)]
 
-    def tool_for(self, action: str, rooms: int) -> str | None:
-        """The first of an action's tools that a map has."""
+    def tools_for(self, action: str, rooms: int) -> list[str]:
+        """Those of an action's tools that a map has."""
         here = self.furniture(rooms)
-        return next((tool for tool in self.actions[action].tool if tool in self.things or tool in here), None)
+        return [tool for tool in self.actions[action].tool if tool in self.things or tool in here]
 
     def group_of(self, action: str) -> str:
         """An action without a group is a group of its own."""
@@ -165,7 +165,7 @@ class Theme(Settings):
         if not self.affords(action, ingredient, kind):
             kind = kind or self.kind_of(ingredient)
             return f"{ingredient} is of the kind '{kind}', which cannot be {self.actions[action].state}"
-        if self.tool_for(action, rooms) is None:
+        if not self.tools_for(action, rooms):
             return f"to {action} takes the {self.actions[action].tool[0]}, which the {rooms}-room map does not have"
         done = [each.action for each in earlier if each.ingredient == ingredient]
         if same := [each for each in done if self.group_of(each) == self.group_of(action)]:

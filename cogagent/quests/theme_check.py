@@ -109,6 +109,8 @@ def _actions(theme: Theme) -> Iterator[SettingError]:
             yield SettingError(f"the state '{action.state}' has another meaning already", ("actions", name, "state"))
         states.append(action.state)
         yield from _unknown("thing or piece of furniture", action.tool, tools, "actions", name, "tool")
+        if len({tool in theme.things for tool in action.tool}) > 1:
+            yield SettingError("an action's tools must be all things or all furniture", ("actions", name, "tool"))
         yield from _unknown("kind or ingredient", action.on, sorted(known), "actions", name, "on")
 
 

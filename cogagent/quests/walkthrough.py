@@ -8,7 +8,7 @@ from cogagent.quests.logic import type_of
 def plan(game: Game) -> list[Move]:
     """Read the book, fetch what is needed from the nearest room first, and follow the directions in their order."""
     design, theme, walker = game.design, game.theme, _Walker(game)
-    tools = [game.logic.tools[action] for action, _ in design.steps]
+    tools = [game.logic.tools[action][0] for action, _ in design.steps]
     walker.reach(theme.goal.book, "examine")
     wanted = [*(item.name for item in design.ingredients), *dict.fromkeys(t for t in tools if t in theme.things)]
     while wanted:

@@ -88,12 +88,13 @@ def test_the_story_is_the_one_that_textworld_compiles_and_agrees_with_its_logic(
         start(story, facts=True, inventory=True, last_action=True) for story in (stew.story, again)
     )
     rng, endings = random.Random(0), set()
-    for prefix in (0, 9, 9, len(stew.walkthrough) - 1):
+    spoil = ["take knife", "take potato from counter", "chop potato with knife"]
+    for opening in ([], spoil, stew.walkthrough[:9], stew.walkthrough[:-1], stew.walkthrough):
         state, _ = ours.reset(), theirs.reset()
-        for turn in range(prefix + 30):
+        for turn in range(len(opening) + 30):
             verb = rng.choice(sorted({each.split()[0] for each in state.admissible_commands}))
             command = rng.choice([each for each in state.admissible_commands if each.split()[0] == verb])
-            command = stew.walkthrough[turn] if turn < prefix else command
+            command = opening[turn] if turn < len(opening) else command
             (state, score, done), (other, other_score, other_done) = ours.step(command), theirs.step(command)
             assert (score, done) == (other_score, other_done)
             assert sorted(state.feedback.replace(",", " ").replace(".", " ").split()) == sorted(
@@ -138,7 +139,8 @@ def test_tools_and_affordances(stew):
         ("take potato", "You pick up the potato", True, 3),
         ("prepare meal", "not followed all the directions", False, 3),
         ("go north", "You have to open the screen door", False, 3),
-        ("cook steak with oven", "You lost", True, 3),
+        ("cook steak with griddle", "You grill the steak", True, 4),
+        ("chop potato", "You lost", False, 4),
     ]:
         assert (command in state.admissible_commands) == admissible, command
         state, now, _ = env.step(command)

@@ -60,7 +60,7 @@ def test_objections():
     assert COOKING.objection(Step("peel", "tomatoes")) is None
     assert "cannot be peeled" in COOKING.objection(Step("peel", "steak"))
     assert "sliced already" in COOKING.objection(Step("dice", "carrot"), [Step("slice", "carrot")])
-    assert (COOKING.tool_for("grill", 1), COOKING.tool_for("grill", 5)) == ("griddle", "bbq")
+    assert (COOKING.tools_for("grill", 1), COOKING.tools_for("grill", 5)) == (["griddle"], ["bbq", "griddle"])
 
 
 @pytest.mark.parametrize(
@@ -69,6 +69,7 @@ def test_objections():
         ("  knife: [drawer,", "  knife: [drawr,", "did you mean 'drawer'"),
         ("  peeler: drawer", "  peeler: shelf", "the one-room map needs a place for it in the kitchen"),
         ("    tool: peeler", "    tool: parer", "there is no thing or piece of furniture 'parer'"),
+        ("    tool: peeler", "    tool: [peeler, sink]", "all things or all furniture"),
         ("    state: peeled", "    stat: peeled", "did you mean 'state'"),
         ("    state: peeled", "    state: open", "another meaning"),
         ("    state: peeled", '    state: "p[eeled]"', "expected one word"),
