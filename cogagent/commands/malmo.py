@@ -5,20 +5,23 @@ from contextlib import closing, suppress
 from threading import Event
 from typing import Any
 
+from cogagent.commands.options import add_actions
 from cogagent.errors import CogagentError, InputError, SettingError
+
+CHECK = "play a short course there, and compare each step with the embedded game"
 
 
 def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", required=True)
-    check = actions.add_parser("check", help="play a short course there, and compare each step with the embedded game")
+    action = add_actions(parser)
+    check = action(_check, "check", CHECK)
     check.add_argument("--host", help="where Malmo runs (default: this machine)")
     check.add_argument("--port", help="its port (default: 9000)")
     add_check_options(check)
-    mission = actions.add_parser("mission", help="print a course as mission XML")
+    mission = action(_mission, "mission", "print a course as mission XML")
     mission.add_argument("--seed", type=int, default=0, help="the course's seed: an episode's world_seed (default: 0)")
     mission.add_argument("--sections", help="how many obstacles (default: 20)")
     mission.add_argument("--width", help="how many lanes (default: 5)")
-    stand_in = actions.add_parser("stand-in", help="serve a model of Malmo's Minecraft on loopback, until Ctrl-C")
+    stand_in = action(_serve, "stand-in", "serve a model of Malmo's Minecraft on loopback, until Ctrl-C")
     stand_in.add_argument("--port", help="the port (default: 9000)")
 
 
@@ -30,16 +33,21 @@ def add_check_options(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
+    args.action(args)
+
+
+def _check(args: Namespace) -> None:
+    from cogagent.worlds.minecraft.malmo import MalmoMaze
+
+    run_check(MalmoMaze, args)
+
+
+def _mission(args: Namespace) -> None:
     from cogagent.worlds.minecraft.course import make_course
     from cogagent.worlds.minecraft.malmo import MalmoMaze, mission_xml
 
-    if args.action == "check":
-        run_check(MalmoMaze, args)
-    elif args.action == "mission":
-        world = _build(MalmoMaze, vars(args))
-        print(mission_xml(make_course(args.seed, world.sections, world.width)))
-    else:
-        _serve(_build(MalmoMaze, vars(args)).port)
+    world = _build(MalmoMaze, vars(args))
+    print(mission_xml(make_course(args.seed, world.sections, world.width)))
 
 
 def run_check(world_class: type, args: Namespace) -> None:
@@ -65,9 +73,10 @@ def _build(world_class: type, options: dict[str, Any]) -> Any:
     return world_class(**given)
 
 
-def _serve(port: int) -> None:
-    from cogagent.worlds.minecraft.malmo import MalmoStandIn
+def _serve(args: Namespace) -> None:
+    from cogagent.worlds.minecraft.malmo import MalmoMaze, MalmoStandIn
 
+    port = _build(MalmoMaze, vars(args)).port
     try:
         server = MalmoStandIn(port)
     except OSError as error:

@@ -9,8 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cogagent.commands.options import positive
+from cogagent.commands.options import add_actions, positive
 from cogagent.errors import InputError, suggest
+from cogagent.files.controls import without_controls
 
 if TYPE_CHECKING:
     from cogagent.memory import AssociativeMemory
@@ -22,13 +23,7 @@ MAX_SUGGESTED_FROM = 100_000
 
 
 def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-
-    def action(function: object, name: str, text: str) -> ArgumentParser:
-        own = actions.add_parser(name, help=text, description=text)
-        own.set_defaults(action=function)
-        return own
-
+    action = add_actions(parser)
     learn = action(_learn, "learn", "learn from text files, folders or archives of them, or CSV files of pairs")
     learn.add_argument("files", nargs="+", type=Path, metavar="FILE")
     learn.add_argument("--relation", default="default", help="the relation to teach")
@@ -182,4 +177,4 @@ def _ranked(strengths: Mapping[str, float], count: int) -> str:
 
 def _print(line: str) -> None:
     """Symbols come from users' files, so control codes in them are not sent to the terminal."""
-    print("".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in line))
+    print(without_controls(line))

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -18,6 +19,18 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"expected a whole number from 1, not '{text}'")
     return int(text)
+
+
+def add_actions(parser: ArgumentParser) -> Callable[[Callable[[Namespace], None], str, str | None], ArgumentParser]:
+    """A function that adds an action, as in `cogagent memory learn`, and gives its parser. ``args.action`` runs it."""
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+
+    def add(function: Callable[[Namespace], None], name: str, text: str | None) -> ArgumentParser:
+        own = actions.add_parser(name, help=text, description=text)
+        own.set_defaults(action=function)
+        return own
+
+    return add
 
 
 def add_config(parser: ArgumentParser) -> None:

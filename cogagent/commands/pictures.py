@@ -8,7 +8,7 @@ from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cogagent.commands.options import positive
+from cogagent.commands.options import add_actions, positive
 from cogagent.errors import InputError, require
 
 if TYPE_CHECKING:
@@ -19,13 +19,7 @@ if TYPE_CHECKING:
 
 
 def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-
-    def action(function: object, name: str, text: str) -> ArgumentParser:
-        own = actions.add_parser(name, help=text, description=text)
-        own.set_defaults(action=function)
-        return own
-
+    action = add_actions(parser)
     check = action(_check, "check", "read a folder of pictures, and name each file that is skipped")
     train = action(_train, "train", "train a generator on captioned pictures, and judge it on held-out captions")
     judge = action(_judge, "judge", "measure how well a generator's pictures match held-out captions")

@@ -16,14 +16,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
     from cogagent.errors import CogagentError
     from cogagent.experiments.patching import parse_overrides
     from cogagent.experiments.runner import run
-    from cogagent.experiments.watch import plain_text
+    from cogagent.experiments.watch import print_table
 
     run_imports(args)
     options = {name: getattr(args, name) for name in ("only", "out", "workers", "resume", "watch", "cluster")}
@@ -36,15 +32,7 @@ def main(args: Namespace) -> None:
     from cogagent.reports.summary import summary_table
 
     summary = summary_table(result)
-    table = Table(box=box.SIMPLE_HEAD)
-    for name in summary.columns:
-        table.add_column(plain_text(name), overflow="fold")
-    for row in summary.rows:
-        table.add_row(*map(plain_text, row))
-    console = Console()
-    if not console.is_terminal:
-        console.width = 200
-    console.print(table)
+    print_table(summary.columns, summary.rows)
     if faults := result.summary["faults"]:
         print(f"{faults} episodes ended in a fault of the world; their lines in episodes.jsonl say why.")
     print(f"Report: {relpath(result.folder / 'report.html') if args.out is None else result.folder / 'report.html'}")

@@ -69,6 +69,10 @@ class Cell:
             self._tables[table].sync()
         return read_lines(self.folder / f"{table}.jsonl")
 
+    def beside(self, name: str) -> Path:
+        """A file next to the cell's folder. A resumed cell finds it as it was left, and not as at a checkpoint."""
+        return self.folder.with_name(f"{self.folder.name}-{name}")
+
     def progress(self, share: float) -> None:
         """Tell the progress bars how much of the cell is done."""
         if time.monotonic() > self._reported + PROGRESS_SECONDS:

@@ -139,6 +139,16 @@ def make_condition(name: str, data: dict[str, Any], paths: Paths, known: Mapping
     return Condition(name, seeds, parts, layout.memory, layout.budget, layout.loop, layout.trace, plain, paths.inputs)
 
 
+def factory_of(group: str, kind: str) -> Any:
+    """What builds a kind. A "policy" that has ``act`` but no ``privileges`` is someone's own agent, and is wrapped."""
+    found = registry.find(group, kind)
+    if group == "policy" and hasattr(found, "act") and not hasattr(found, "privileges"):
+        from cogagent.policies.outside import policy_for
+
+        return policy_for(found)
+    return found
+
+
 def _kind(section: str, written: Mapping[str, Any], known: Mapping[Any, Any]) -> tuple[str, Any]:
     if not isinstance(kind := written.get("kind"), str):
         for key, value in written.items():
@@ -146,6 +156,6 @@ def _kind(section: str, written: Mapping[str, Any], known: Mapping[Any, Any]) ->
                 raise SettingError("there is no such setting; did you mean 'kind'?", (section, key))
         raise SettingError(f"'kind' must be set to one of {', '.join(registry.names(PARTS[section]))}", (section,))
     try:
-        return kind, known.get((section, kind)) or registry.find(PARTS[section], kind)
+        return kind, known.get((section, kind)) or factory_of(PARTS[section], kind)
     except InputError as error:
         raise SettingError(str(error), (section, "kind")) from error

@@ -80,9 +80,8 @@ class Session(Tracer):
         else:
             self.memory = cell.condition.memory.build()
         self.rng = cell.rng("policy")
-        journal = cell.folder.with_name(f"{cell.folder.name}-steps.jsonl")
         self.policy: Policy = cell.condition.policy.build(
-            memory=self.memory, rng=self.rng, journal=journal, folder=cell.folder
+            memory=self.memory, rng=self.rng, journal=cell.beside("steps.jsonl"), folder=cell.folder
         )
         if saved:
             self.policy.restore(_under(saved, "policy/"))
@@ -104,7 +103,7 @@ class Session(Tracer):
         if saved and PHASES.index(saved["phase"]) > PHASES.index(phase):
             return
         self.phase = phase
-        with open_worlds(cell.condition, phase, self.policy.on_gpu) as worlds:
+        with open_worlds(cell.condition, phase, self.policy.on_gpu, cell.beside("world.jsonl")) as worlds:
             episodes, steps = _limits(cell.condition, phase, worlds[0])
             seed = first_seed(cell, phase, worlds[0])
             learning = phase == "train"
@@ -166,9 +165,11 @@ def check_policy(policy: Policy, world: World) -> list[SettingError]:
         raise error.within("policy") from error
 
 
-def open_worlds(condition: Condition, phase: str, on_gpu: bool = False) -> AbstractContextManager[list[World]]:
+def open_worlds(
+    condition: Condition, phase: str, on_gpu: bool = False, journal: Path | None = None
+) -> AbstractContextManager[list[World]]:
     """The batch of worlds for a phase, closed afterwards."""
-    make = partial(condition.world_for(phase).build, phase=phase)
+    make = partial(condition.world_for(phase).build, phase=phase, journal=journal)
     return open_batch(make, condition.loop.worlds, _processes(condition, on_gpu), condition.loop.deadline)
 
 

@@ -52,10 +52,11 @@ class Play(Episodes):
             changes["budget.train"] = 1  # or budget.steps would have the tasks done over and over
         if not condition.memory.keep:
             lone = not several and condition.name == "default" and not condition.memory.load
-            changes["memory.keep"] = str(default_memory() if lone else cell.folder / MEMORY_FILE)
-            if lone:
-                print(f"The player's memory is kept in {default_memory()}", file=sys.stderr)
+            changes["memory.keep"] = str(default_memory() if lone else cell.beside(MEMORY_FILE))
         cell.condition = condition.vary(changes)
+        if (kept := cell.condition.memory.keep) and kept != cell.beside(MEMORY_FILE):
+            state = "remembers its earlier play from" if kept.exists() else "has no memory yet, and will keep one in"
+            print(f"The player {state} {kept}", file=sys.stderr)
         metrics = super().run(cell)
         for failure in _failures(cell) if several else ():
             print(f"seed {cell.seed}: {failure}", file=sys.stderr)
@@ -74,7 +75,7 @@ def _failures(cell: Cell) -> list[str]:
     """The tasks that failed, and any other fault. One that a player stopped in chat has not failed."""
     found: list[str] = []
     for line in cell.read("episodes"):
-        results = [TaskResult(**result) for result in line.get("tasks", ())]
+        results = [TaskResult.of(result) for result in line.get("tasks", ())]
         failed = [result for result in results if not result and result.reason != "cancelled"]
         found += map(str, failed)
         if "fault" in line and all(result.message != line["fault"] for result in failed):

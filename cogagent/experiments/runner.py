@@ -76,10 +76,6 @@ def _plan(experiment: Config) -> list[tuple[Any, int, Any, Path]]:
 
 def _work(cells: Sequence[Cell], workers: int | None, watch: bool, cluster: str | None) -> Iterator[Cell]:
     """Run the cells, and yield each when it is done."""
-    from loky import cpu_count
-
-    conditions = {cell.condition.name: cell.condition for cell in cells}.values()
-    workers = 1 if any(condition.alone for condition in conditions) else min(workers or cpu_count(), len(cells))
     if cluster and cells:
         from cogagent.experiments.cluster import run_on_cluster
 
@@ -90,12 +86,22 @@ def _work(cells: Sequence[Cell], workers: int | None, watch: bool, cluster: str 
                 cell.watch = show
                 run_cell(cell)
                 yield cell
-    elif workers <= 1:
+    else:  # Those that must run alone are the likeliest to fail, so they go first.
+        alone, others = ([cell for cell in cells if cell.condition.alone == wanted] for wanted in (True, False))
+        yield from _locally(alone, 1)
+        yield from _locally(others, workers)
+
+
+def _locally(cells: Sequence[Cell], workers: int | None) -> Iterator[Cell]:
+    from loky import cpu_count
+
+    workers = min(workers or cpu_count(), len(cells))
+    if workers <= 1:
         for cell in cells:
             run_cell(cell)
             yield cell
-    else:
-        for condition in conditions:
-            condition.study.build().prepare(condition)
-        with local_workers(workers) as executor:
-            yield from (cell for cell, _ in completed(cells, lambda cell: executor.submit(run_cell, cell), 4 * workers))
+        return
+    for condition in {cell.condition.name: cell.condition for cell in cells}.values():
+        condition.study.build().prepare(condition)
+    with local_workers(workers) as executor:
+        yield from (cell for cell, _ in completed(cells, lambda cell: executor.submit(run_cell, cell), 4 * workers))

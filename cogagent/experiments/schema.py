@@ -6,7 +6,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from cogagent import registry
 from cogagent.errors import CogagentError
-from cogagent.experiments.condition import PARTS, Layout
+from cogagent.experiments.condition import PARTS, Layout, factory_of
 from cogagent.experiments.settings import model_of
 
 
@@ -27,7 +27,7 @@ def config_schema() -> dict[str, Any]:
     for group in dict.fromkeys(PARTS.values()):
         for kind in registry.names(group):
             try:
-                models[group, kind] = model_of(registry.find(group, kind))
+                models[group, kind] = model_of(factory_of(group, kind))
             except CogagentError:  # Its extra is not installed.
                 continue
     wanted: Any = [(model, "validation") for model in (Layout, *models.values())]

@@ -13,6 +13,7 @@ from cogagent.experiments.cell import MEMORY_FILE, Cell
 from cogagent.experiments.condition import Condition
 from cogagent.experiments.episodes import first_seed
 from cogagent.experiments.study import Study
+from cogagent.files.validation import Share
 from cogagent.loop import Loop, Transition
 from cogagent.memory.warm import warm_up
 from cogagent.policies.imitator import Imitator
@@ -29,7 +30,6 @@ MAX_STEPS_A_DECISION = 500
 Array = NDArray[Any]
 Decisions = Annotated[int, Field(ge=MIN_DECISIONS, le=1_000_000)]
 Folds = Annotated[int, Field(ge=2, le=100)]
-Share = Annotated[float, Field(ge=0, le=1)]
 
 _CUES = np.array(CUES, object)
 

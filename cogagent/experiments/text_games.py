@@ -15,8 +15,10 @@ from cogagent.experiments.cell import Cell
 from cogagent.experiments.condition import Condition
 from cogagent.experiments.episodes import Episodes, Session, world_class
 from cogagent.experiments.study import Conclusion
+from cogagent.files.validation import one_or_more
 from cogagent.loop import Context, Decision
 from cogagent.policies.explorer import Explorer
+from cogagent.reports.latex import latex
 from cogagent.skills import Skill
 from cogagent.skills.text import spell
 from cogagent.worlds import Metric, World
@@ -24,13 +26,7 @@ from cogagent.worlds.text.jericho import JerichoWorld
 from cogagent.worlds.text.story import StoryPath
 
 CURVE_MEAN = Metric("mean normalised score of all training episodes", high=1)
-
-
-def _listed(games: Any) -> Any:
-    return games if isinstance(games, list | tuple) else [games]
-
-
-_Games = Annotated[tuple[StoryPath, ...], BeforeValidator(_listed), Field(min_length=1)]
+_Games = Annotated[tuple[StoryPath, ...], BeforeValidator(one_or_more), Field(min_length=1)]
 
 
 class JerichoGames(JerichoWorld):
@@ -84,7 +80,8 @@ class TextGames(Episodes):
         rows = text_scores.table([row for cell in cells for row in cell.read("games")])
         advantages = text_scores.advantages(condition, cells[0].record.privileges)
         conclusion.files["scores.csv"] = text_scores.with_advantages(rows, advantages)
-        conclusion.files[f"scores-{condition.name}.tex"] = text_scores.latex(rows, condition.name, advantages)
+        printed = text_scores.beside_published(rows, condition.name, advantages)
+        conclusion.files[f"scores-{condition.name}.tex"] = latex(printed)
         return conclusion
 
 
@@ -93,7 +90,7 @@ class _GameSession(Session):
 
     def __init__(self, cell: Cell) -> None:
         super().__init__(cell)
-        self.game = Path(str(_listed(cell.condition.world.settings.get("game", "game"))[0])).stem
+        self.game = Path(str(one_or_more(cell.condition.world.settings.get("game", "game"))[0])).stem
         if isinstance(self.policy, Explorer):
             budget = cell.condition.budget
             self.policy.expect(budget.steps or inf, budget.train or inf)

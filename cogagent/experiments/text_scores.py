@@ -1,6 +1,5 @@
 """Learning curves of text games, and the table of scores beside the published ones."""
 
-import re
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from math import inf
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from cogagent.experiments import published
 from cogagent.experiments.condition import Condition
+from cogagent.reports.blocks import Table
 from cogagent.worlds.text.game import LAST_EPISODES
 
 CURVE_POINTS = 200
@@ -23,7 +23,6 @@ PRIVILEGES = {
     "probe": "probes of whether a command is valid, outside the step budget",
     "valid": "the valid actions",
 }
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 
 Row = dict[str, Any]
 Curves = Sequence[Sequence[Mapping[str, Any]]]
@@ -110,16 +109,12 @@ def with_advantages(rows: Sequence[Row], ours: str) -> list[Row]:
     return [*rows, {"game": "advantages", **published.ADVANTAGES, "score": ours}]
 
 
-def latex(rows: Sequence[Row], name: str, ours: str) -> str:
-    """The table as a LaTeX float, as wide as the text. It needs the packages booktabs and graphicx."""
+def beside_published(rows: Sequence[Row], name: str, ours: str) -> Table:
+    """The table as a paper has it."""
     columns = ("game", *published.AGENTS, *OURS, "max_score")
-    body = [" & ".join(_escaped(spelt(row, column)) for column in columns) + r" \\" for row in rows]
     notes = " ".join(f"{agent}: {own}." for agent, own in {**published.ADVANTAGES, name: ours}.items())
     caption = f"Scores of {name} (score, score_new_seeds, best) beside those of {published.SOURCE}. Advantages. {notes}"
-    lines = [r"% Needs \usepackage{booktabs,graphicx}", r"\begin{table}", r"\resizebox{\linewidth}{!}{%"]
-    lines += [r"\begin{tabular}{l" + "r" * (len(columns) - 1) + "}", r"\toprule"]
-    lines += [" & ".join(map(_escaped, columns)) + r" \\", r"\midrule", *body[:-1], r"\midrule", body[-1]]
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}", rf"\caption{{{_escaped(caption)}}}", "\\end{table}\n"])
+    return Table(columns, [[spelt(row, column) for column in columns] for row in rows], caption, totals=True)
 
 
 def spelt(row: Mapping[str, Any], column: str) -> str:
@@ -134,7 +129,3 @@ def _mean(values: Sequence[float | None]) -> float | None:
     """None unless every value is known."""
     known = [value for value in values if value is not None]
     return round(fmean(known), 6) if known and len(known) == len(values) else None
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\~^&%$#_{}]", lambda found: _LATEX.get(found[0], f"\\{found[0]}"), " ".join(text.split()))

@@ -1,11 +1,11 @@
-"""Shows decisions in the terminal: the world, the choice, and the priors behind it."""
+"""Shows a run in the terminal: each choice with the world and the priors behind it, and the results."""
 
-import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from rich import box
 from rich.console import Console, Group
 from rich.live import Live
 from rich.panel import Panel
@@ -13,17 +13,38 @@ from rich.table import Table
 from rich.text import Text
 
 from cogagent.experiments.explanation import NOTES, Explanation, Graph, spelt
+from cogagent.files.controls import without_controls
 
 STEP_SECONDS = 0.08
 PRIORS_SHOWN = 8
 TRIPLES_SHOWN = 6
 _BAR = 24
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PIPED_WIDTH = 200
 
 
 def plain_text(value: object, style: str = "") -> Text:
     """Text that the terminal cannot take for markup or a control code."""
-    return Text(_CONTROLS.sub("?", str(value)), style)
+    return Text(without_controls(str(value)), style)
+
+
+def print_table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """A table that is too wide for the terminal is turned on its side, if that makes it narrower."""
+    console = Console()
+    if not console.is_terminal:
+        console.width = _PIPED_WIDTH
+    lines = [columns, *rows]
+    sideways: list[Sequence[Any]] = list(zip(*lines, strict=True))
+    names, *body = lines if _width(lines) <= console.width else min(lines, sideways, key=_width)
+    table = Table(box=box.SIMPLE_HEAD)
+    for name in names:
+        table.add_column(plain_text(name), overflow="fold")
+    for row in body:
+        table.add_row(*map(plain_text, row))
+    console.print(table)
+
+
+def _width(lines: Sequence[Sequence[Any]]) -> int:
+    return 1 + sum(3 + max(len(str(cell)) for cell in column) for column in zip(*lines, strict=True))
 
 
 def picture(row: Mapping[str, Any]) -> Panel:

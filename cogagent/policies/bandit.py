@@ -8,17 +8,16 @@ import numpy as np
 from pydantic import Field
 
 from cogagent.errors import SettingError, suggest
+from cogagent.files.validation import Share
 from cogagent.loop import Context, Decision, Policy, Transition
 from cogagent.loop.learning import updated
 from cogagent.memory import AssociativeMemory
+from cogagent.memory.working import Cues
 from cogagent.policies import selectors
 from cogagent.policies.selectors import Arm
 from cogagent.policies.simple import best_of, on_offer
 from cogagent.skills import Skill
 from cogagent.worlds import World
-
-Share = Annotated[float, Field(ge=0, le=1)]
-Cues = tuple[str, ...]
 
 
 def item_of(skill: Skill) -> str:

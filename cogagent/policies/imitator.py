@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from cogagent.loop import Context, Decision, Policy, Transition
+from cogagent.memory.working import Cues
 from cogagent.policies.simple import best_of, expert_choice, on_offer
-
-Cues = tuple[str, ...]
 
 
 class Imitator(Policy, ABC):

@@ -10,12 +10,17 @@ if TYPE_CHECKING:
 
 @dataclass
 class Table:
-    """Rows under column names. The ``strong`` cells, as (row, column), stand out."""
+    """Rows under column names. The ``strong`` cells, as (row, column), stand out.
+
+    One with a ``name`` is also saved as tables/NAME.tex and tables/NAME.csv. With ``totals``, its last row sums up.
+    """
 
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
     caption: str = ""
     strong: Collection[tuple[int, int]] = ()
+    name: str | None = None
+    totals: bool = False
 
 
 @dataclass

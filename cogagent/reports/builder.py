@@ -1,4 +1,4 @@
-"""Writes report.html, which needs no other file, and saves its figures as SVG."""
+"""Writes report.html, which needs no other file, and saves its figures and named tables beside it."""
 
 import base64
 import io
@@ -13,8 +13,11 @@ import matplotlib
 from cogagent import registry
 from cogagent.experiments.result import Result
 from cogagent.files.atomic import write_atomically, writing
+from cogagent.files.controls import without_controls
+from cogagent.files.table_file import write_table
 from cogagent.reports import summary
-from cogagent.reports.blocks import Listing, Plot, Section
+from cogagent.reports.blocks import Listing, Plot, Section, Table
+from cogagent.reports.latex import latex
 from cogagent.reports.plots import STYLE
 
 
@@ -33,14 +36,29 @@ def write_page(path: Path, title: str, about: str, sections: Iterable[Section]) 
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )
     with matplotlib.rc_context(STYLE):
+        sections = list(sections)
         page = environment.get_template("report.html").render(
             title=title,
             about=about,
-            sections=list(sections),
+            sections=sections,
             kind=lambda block: type(block).__name__,
             picture=lambda plot: _picture(plot, path.parent / "figures"),
         )
+    for table in (block for section in sections for block in section.blocks if isinstance(block, Table)):
+        if table.name:
+            _save(table, _place(path.parent / "tables", f"{table.name}.csv"))
     write_atomically(path, page.encode(errors="replace"))
+
+
+def _place(folder: Path, name: str) -> Path:
+    with writing(folder):
+        folder.mkdir(exist_ok=True)
+    return folder / re.sub(r"[^\w.+-]", "_", name)
+
+
+def _save(table: Table, path: Path) -> None:
+    write_table(path, (dict(zip(table.columns, row, strict=True)) for row in table.rows))
+    write_atomically(path.with_suffix(".tex"), latex(table).encode(errors="replace"))
 
 
 def _picture(plot: Plot, folder: Path) -> str:
@@ -50,11 +68,8 @@ def _picture(plot: Plot, folder: Path) -> str:
         # The text stays text, so the reader's fonts draw it, not matplotlib's.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         plot.figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None, "Format": None, "Type": None})
-    content = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "?", svg.getvalue()).encode(errors="replace")
-    with writing(folder):
-        folder.mkdir(exist_ok=True)
-    name = re.sub(r"[^\w.+-]", "_", plot.name)
-    write_atomically(folder / f"{name}.svg", content)
+    content = without_controls(svg.getvalue()).encode(errors="replace")
+    write_atomically(_place(folder, f"{plot.name}.svg"), content)
     return "data:image/svg+xml;base64," + base64.b64encode(content).decode()
 
 

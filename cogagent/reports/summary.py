@@ -20,7 +20,7 @@ def summary_table(result: Result) -> Table:
     seeds = sorted(set(result.summary["seeds"].values()))
     caption = f"Means, with 95% intervals in brackets. Seeds: {' or '.join(map(str, seeds))}."
     meanings = [f" {name}: {about}." for name, about in result.summary["metrics"].items() if about and name in metrics]
-    return Table(["condition", *metrics], rows, caption + "".join(meanings))
+    return Table(["condition", *metrics], rows, caption + "".join(meanings), name="summary")
 
 
 def sections(result: Result) -> Iterator[Section]:

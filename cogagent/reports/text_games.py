@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from cogagent.experiments import published, text_scores
 from cogagent.experiments.explanation import NOTES
 from cogagent.experiments.result import Result
-from cogagent.files.table_file import read_written
+from cogagent.reports import side_by_side
 from cogagent.reports.blocks import Listing, Plot, Section, Table
 from cogagent.reports.game_map import draw_map
 from cogagent.reports.plots import by_seed, panels
@@ -26,6 +26,7 @@ Row = Mapping[str, Any]
 
 def sections(result: Result) -> Iterator[Section]:
     """All from the study's small tables, so that a long run's episodes are never read."""
+    yield from side_by_side.sections(result)
     yield Section("Beside the published scores", list(_scores(result)))
     if curves := result.table("curve"):
         yield Section("Learning", list(_learning(result, curves)))
@@ -41,7 +42,7 @@ def sections(result: Result) -> Iterator[Section]:
 
 def _scores(result: Result) -> Iterator[Table | str]:
     columns = ("game", *published.AGENTS, *text_scores.OURS, "max_score", "steps", "probes")
-    written = read_written(result.folder / "scores.csv")
+    written = result.table("scores")
     for name in result.conditions:
         *rows, last = [row for row in written if row.get("condition", name) == name] or [{}]
         if not rows:

@@ -130,6 +130,7 @@ def test_a_tales_agent_plays_a_tales_environment_and_a_crash_costs_one_episode(t
     [
         ("class A: pass", "no class with a method act"),
         ("class A:\n def act(*_): pass\nclass B(A): pass", "several agents"),
+        ("class A:\n def __init__(self, key): pass\n def act(*_): pass", "options: missing a required argument: 'key'"),
         ("class A:\n def act(*_): pass", "must return a command as a string, not None"),
     ],
 )

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from cogagent.errors import InputError, SettingError, suggest
+from cogagent.files.validation import Share
 from cogagent.memory.chunk import Value
 from cogagent.memory.declarative_settings import Switch
 from cogagent.memory.expression import Term, evaluate, parse, parse_comparison, variables
@@ -36,7 +37,7 @@ class WrittenScreen(BaseModel):
 
 
 Factors = Mapping[str, Annotated[list[Any], Field(min_length=1)]]
-Draws = Mapping[str, dict[Any, Annotated[float, Field(ge=0, le=1)]]]
+Draws = Mapping[str, dict[Any, Share]]
 Screens = Annotated[Sequence[WrittenScreen], Field(min_length=1)]
 Flag = Annotated[bool, Switch]
 UNTIL_FINISHED = (WrittenScreen(until="finish"),)

@@ -2,19 +2,22 @@
 
 import hashlib
 import inspect
+import json
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
 from cogagent import registry
-from cogagent.errors import CogagentError, InputError
+from cogagent.errors import CogagentError, InputError, SettingError
+from cogagent.files.journal import Journal
 from cogagent.loop import Context, Decision, Policy, Transition
 from cogagent.memory import AssociativeMemory
-from cogagent.policies.outside.journal import Journal
 from cogagent.policies.outside.knowledge import Knowledge, priors_prompt
 from cogagent.skills import Skill
 from cogagent.skills.text import spell
+
+JOURNAL_VERSION = 1
 
 
 @dataclass
@@ -26,7 +29,7 @@ class _Episode:
 
 
 class AgentPolicy(Policy):
-    """Asks an agent for each command. ``register_agent`` makes a kind of this class for configs.
+    """Asks an agent for each command. ``policy_for`` makes a kind of this class for configs.
 
     The agent is made with ``options``, once for each world. With ``knowledge`` its ``infos`` have the graph and the
     priors as text; that is the default for an agent whose attribute ``wants_knowledge`` is true.
@@ -43,7 +46,12 @@ class AgentPolicy(Policy):
         options: dict[str, Any] | None = None,
         knowledge: bool | None = None,
     ) -> None:
-        self.memory, self.journal, self.options = memory, Journal(journal), options or {}
+        self.memory, self.journal, self.options = memory, Journal(journal, JOURNAL_VERSION), options or {}
+        try:
+            inspect.signature(type(self).make).bind(**self.options)
+        except TypeError as error:
+            raise SettingError(f"the agent cannot be made with these options: {error}", ("options",)) from None
+        self._answers: dict[str, str] = {row["history"]: row["action"] for row in self.journal.recover()}
         self.knows = bool(getattr(type(self).make, "wants_knowledge", False)) if knowledge is None else knowledge
         self.agents: dict[int, Any] = {}
         self._episodes: dict[int, _Episode] = {}
@@ -77,7 +85,8 @@ class AgentPolicy(Policy):
         return Decision(Skill(command), knowledge.graph.cues() if knowledge else (), priors)
 
     def _ask(self, context: Context, text: str, infos: dict[str, Any], history: str) -> str:
-        if (command := self.journal.answer(history)) is None:
+        if (command := self._answers.get(history)) is None:
+            infos.setdefault("seed", int(history, 16) % 2**31)
             command, stats = _answer(self.agents[context.index].act(text, infos["score"], False, infos))
             place = {"phase": "train" if context.learning else "test", "episode": context.episode}
             row = {"step": context.steps, "obs": text, "score": infos["score"], "action": command, "stats": stats}
@@ -101,14 +110,19 @@ def register_agent(name: str, agent: Any) -> type[AgentPolicy]:
     """Make an agent, or its class, usable in configs as ``policy: {kind: NAME}``."""
     if not callable(getattr(agent, "act", None)):
         raise InputError(f"{getattr(agent, '__name__', agent)} has no method act(obs, reward, done, infos)")
+    registry.register("policy", name, kind := policy_for(agent))
+    return kind
+
+
+def policy_for(agent: Any) -> type[AgentPolicy]:
+    """The kind of policy that asks this agent, or one of this class. It counts as code of the agent's module."""
 
     def same() -> Any:
         return agent
 
     vars(same)["wants_knowledge"] = getattr(agent, "wants_knowledge", False)
-    kind = type("AgentPolicy", (AgentPolicy,), {"make": agent if inspect.isclass(agent) else same})
-    registry.register("policy", name, kind)
-    return kind
+    make, module = agent if inspect.isclass(agent) else same, getattr(agent, "__module__", __name__)
+    return type("AgentPolicy", (AgentPolicy,), {"make": make, "__module__": module})
 
 
 def _reset(agent: Any, text: str, infos: Mapping[str, Any]) -> None:
@@ -124,8 +138,8 @@ def _reset(agent: Any, text: str, infos: Mapping[str, Any]) -> None:
 
 
 def _answer(given: Any) -> tuple[str, Any]:
-    """TALES's agents return statistics beside the command."""
+    """TALES's agents return statistics beside the command. What JSON cannot hold of them becomes its text."""
     command, stats = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
     if not isinstance(command, str):
         raise CogagentError(f"the agent's act must return a command as a string, not {given!r:.200}")
-    return command.strip(), stats
+    return command.strip(), json.loads(json.dumps(stats, default=str, skipkeys=True))

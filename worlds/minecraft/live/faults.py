@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 
 from cogagent.errors import InputError
+from cogagent.files.controls import without_controls
 from cogagent.skills.body import BodyError
 
 _TOKEN = re.compile(r"[\w.+=~-]{48,}")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
 def printable(text: str) -> str:
     """Words from a server or a library, on one line, without terminal codes or anything as long as a token."""
-    return _TOKEN.sub("[removed]", _CONTROL.sub(" ", text)).strip()[:500]
+    return _TOKEN.sub("[removed]", " ".join(without_controls(text, " ").split()))[:500]
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from cogagent.files.validation import one_or_more
 from cogagent.worlds.minecraft.live.tasks import BlockName, means
 
 
@@ -20,11 +21,6 @@ def _bare_host(host: str) -> str:
     return host
 
 
-def listed(given: object) -> object:
-    """Lets one name stand for a list of one."""
-    return [given] if isinstance(given, str) else given
-
-
 Version = Annotated[str, Field(pattern=r"^\d+(\.\d+){1,2}$"), BeforeValidator(_quoted)]
 Mineflayer = Annotated[str, Field(pattern=r"^(latest|\d+\.\d+\.\d+)$")]
 Host = Annotated[str, AfterValidator(_bare_host)]
@@ -38,7 +34,7 @@ class Allow(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    dig: bool | Annotated[tuple[BlockName, ...], BeforeValidator(listed)] = False
+    dig: bool | Annotated[tuple[BlockName, ...], BeforeValidator(one_or_more)] = False
     place: bool = False
 
     def digs(self, block: str) -> bool:

@@ -6,14 +6,18 @@ import time
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, validate_call
 
 from cogagent.errors import SettingError
+from cogagent.files.validation import one_or_more
 from cogagent.skills import Skill
 from cogagent.skills.body import Vector
 from cogagent.worlds import Metric, Observation, Outcome, World
+from cogagent.worlds.minecraft.live.body import LiveBody
+from cogagent.worlds.minecraft.live.diary import Diary, Footing
 from cogagent.worlds.minecraft.live.errands import errand, time_limit
 from cogagent.worlds.minecraft.live.faults import LiveError, plain_errors
 from cogagent.worlds.minecraft.live.login import (
@@ -26,7 +30,6 @@ from cogagent.worlds.minecraft.live.login import (
     Port,
     Username,
     Version,
-    listed,
 )
 from cogagent.worlds.minecraft.live.orders import Orders
 from cogagent.worlds.minecraft.live.pilot import WAIT, Offer, Pilot, Steps
@@ -42,7 +45,7 @@ MOST_REJOINS = 2
 """How often a task is taken up again after a lost connection or a crash."""
 
 Items = dict[BlockName, Annotated[int, Field(ge=1, le=36 * 64)]]
-Names = Annotated[tuple[str, ...], BeforeValidator(listed)]
+Names = Annotated[tuple[str, ...], BeforeValidator(one_or_more)]
 
 
 class PlayWorld(World):
@@ -50,6 +53,7 @@ class PlayWorld(World):
 
     With no ``host`` it starts a server, where the player carries ``items`` and may change anything. On another
     server the player changes nothing beyond ``allow``. Each task's result is printed as it comes, unless ``quiet``.
+    A run's ``journal`` lets it go on from the task at which it was stopped.
     """
 
     metrics = {  # noqa: RUF012
@@ -76,6 +80,7 @@ class PlayWorld(World):
         mineflayer: Mineflayer | None = None,
         view: ViewSetting = False,
         quiet: bool = False,
+        journal: Path | None = None,
     ) -> None:
         if host is None and (port is not None or auth != "offline"):
             raise SettingError("this is for your own server: set host too", at=("port" if port else "auth",))
@@ -90,6 +95,7 @@ class PlayWorld(World):
         self.session = Session(login, host is None, allow, items, mineflayer, View(view), self.orders.players)
         self.shows = self.session.view.wanted
         self.tasks, self.listen, self.quiet = list(tasks), listen, quiet
+        self.diary = Diary(journal)
         self.episodes = 1
         self.cancelled = threading.Event()
         self.results: list[TaskResult] = []
@@ -113,11 +119,14 @@ class PlayWorld(World):
         if self.kick:
             raise self.kick
         self._seed, self._task_began = seed, None
-        self.results, self._goal, self._fault, self._path = [], None, None, []
+        results, start, latest, in_task = self.diary.progress(seed)
+        self.results, self._goal, self._fault, self._path = list(results), None, None, []
+        if latest and self.session.terrain is None:
+            self.session.place, self.session.items = latest
         self.session.join(seed).body.chat.clear()
-        self._start = self.session.position()
-        self._began = time.monotonic()
-        self._steps = self._episode()
+        self._start = list(start) if start else self.session.position()
+        self._began = time.monotonic() - sum(result.seconds for result in results)
+        self._steps = self._episode(latest if in_task else None)
         return self._observe(next(self._steps))
 
     def step(self, skill: Skill) -> Outcome:
@@ -146,11 +155,13 @@ class PlayWorld(World):
         advice = {"expert": offer.advice} if self.granted else None
         return Observation(offer.cues, offer.skills, time.monotonic() - self._began, privileged=advice)
 
-    def _episode(self) -> Steps:
+    def _episode(self, begun: Footing | None) -> Steps:
         yield Offer((), (WAIT,))  # an episode has at least one step, even if its tasks need none
-        for task in self.tasks:
+        for task in self.tasks[len(self.results) :]:
             if not self._fault:
-                yield from self._attempt(task)
+                yield from self._attempt(task, begun)
+                self.diary.note(self._seed, self._footing(), self.results[-1])
+                begun = None
         until = time.monotonic() + self.listen
         while not self._fault and (self.orders.waiting or time.monotonic() < until):
             if self.orders.waiting:
@@ -175,11 +186,15 @@ class PlayWorld(World):
         self._fault = str(error) if for_good else None
         self.kick = error if error.kind == "kicked" else None
 
-    def _attempt(self, task: Task) -> Steps:
-        """Do a task and note its result."""
+    def _footing(self) -> Footing | None:
+        terrain = self.session.terrain
+        return None if terrain is None else Footing(terrain.body.position, dict(terrain.body.inventory))
+
+    def _attempt(self, task: Task, begun: Footing | None = None) -> Steps:
+        """Do a task, or the rest of one that an earlier run had ``begun``, and note its result."""
         self.task, self._task_began = task, time.monotonic()
         try:
-            reason, message = None, (yield from self._persist(task))
+            reason, message = None, (yield from self._persist(task, begun))
         except TaskFailed as failure:
             reason, message = failure.reason, str(failure)
         except LiveError as error:
@@ -197,14 +212,14 @@ class PlayWorld(World):
         if not self.quiet:
             print(self.results[-1], file=sys.stderr)
 
-    def _persist(self, task: Task) -> Generator[Offer, Skill, str]:
+    def _persist(self, task: Task, begun: Footing | None) -> Generator[Offer, Skill, str]:
         """Do a task, and take it up again where it was after a passing fault."""
         rejoins, first = 0, None
         while True:
             terrain = self.session.join(self._seed)
             try:
                 self._pilot = Pilot(terrain, self.cancelled, time_limit(task), self._hear)
-                first = first or (terrain.body.position, dict(terrain.body.inventory))
+                first = first or self._begin(terrain.body, begun)
                 if task.go_to:
                     self._goal = list(task.place(first[0]))
                 message = yield from errand(task, self._pilot, *first)
@@ -216,6 +231,16 @@ class PlayWorld(World):
                 if not error.passing or rejoins > MOST_REJOINS:
                     raise
                 self.session.leave()
+
+    def _begin(self, body: LiveBody, begun: Footing | None) -> Footing:
+        """What a task counts from. Items that were lost since it was ``begun`` need not be made up for."""
+        if begun:
+            had = {item: min(count, body.inventory.get(item, 0)) for item, count in begun.inventory.items()}
+            return Footing(begun.position, had)
+        footing = Footing(body.position, dict(body.inventory))
+        if len(self.results) < len(self.tasks):
+            self.diary.note(self._seed, footing)
+        return footing
 
     def _hear(self) -> None:
         if (terrain := self.session.terrain) is not None and self.orders.hear(terrain.body.chat) and self.task:

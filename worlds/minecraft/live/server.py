@@ -5,6 +5,7 @@ from itertools import product
 from pathlib import Path
 from typing import Literal
 
+from cogagent.skills.blocks import is_solid
 from cogagent.skills.body import Vector
 from cogagent.worlds.minecraft.live.process import NodeProcess
 
@@ -12,6 +13,8 @@ HOST = "127.0.0.1"
 VERSION = "1.16.5"
 NEWEST_VERSION = "1.21.4"
 START_SECONDS = 60.0
+WORLD_TOP = 128
+"""Natural terrain has only air from this height."""
 
 
 class EmbeddedServer:
@@ -53,6 +56,12 @@ class EmbeddedServer:
         """The names of blocks, as the server has them."""
         names: list[str] = self.process.call("blocks", positions=positions)
         return names
+
+    def room_from(self, place: Vector) -> Vector:
+        """The lowest place at or above this one where a player fits."""
+        column = [(place[0], y, place[2]) for y in range(place[1], max(place[1], WORLD_TOP) + 2)]
+        free = [not is_solid(block) for block in self.blocks(column)]
+        return next(at for at, feet, head in zip(column, free, free[1:], strict=False) if feet and head)
 
     def above(self, block: str) -> list[int] | None:
         """The place on top of a block of the last building, as the server has it."""

@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
+from cogagent.skills.body import Vector
 from cogagent.worlds.minecraft.live.body import LiveBody, cell_of
 from cogagent.worlds.minecraft.live.faults import LiveError
 from cogagent.worlds.minecraft.live.login import Allow, Login
@@ -36,6 +37,8 @@ class Session:
     ) -> None:
         self.login, self.embedded, self.allow, self.items = login, embedded, allow, items
         self.mineflayer, self.view, self.heeds = mineflayer, view, heeds
+        self.place: Vector | None = None
+        """Where the embedded server puts the player, if not at its spawn."""
         self.server: EmbeddedServer | None = None
         self.terrain: Terrain | None = None
         self._left = -math.inf
@@ -64,7 +67,7 @@ class Session:
         try:
             body = LiveBody(packages, login, self.allow, swims=True, heeds=self.heeds)
             if self.server is not None:
-                self.server.put(body.username, None, self.items)
+                self.server.put(body.username, self.place and self.server.room_from(self.place), self.items)
             body.settle(body.teleports + self.embedded)
             self.view.follow(body)
         except BaseException:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
@@ -116,6 +117,12 @@ class TaskResult:
     message: str
     position: Vector | None
     seconds: float
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> Self:
+        """A result from its JSON form."""
+        position = stored["position"] and tuple(stored["position"])
+        return cls(stored["task"], stored["done"], stored["reason"], stored["message"], position, stored["seconds"])
 
     def __bool__(self) -> bool:
         return self.done
