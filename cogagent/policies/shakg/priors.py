@@ -19,7 +19,7 @@ from cogagent.policies.shakg.senses import NOTHING, Code, Lexicon, Sight
 from cogagent.skills import Skill
 from cogagent.worlds import Outcome
 
-OPENING = {"worked": 4.5, "stale": -2.5, "way": 3.5, "general": 3.0, "advice": 5.0}
+OPENING = {"worked": 1.5, "stale": -2.0, "way": 5.0, "general": 1.5, "advice": 5.0}
 """The kinds of prior, and what the gate starts by adding to a logit for an activation of 1."""
 WORKED, STALE, WAY, GENERAL, ADVICE = range(len(OPENING))
 RULES: Mapping[str, Mapping[str, Any]] = {
@@ -28,8 +28,10 @@ RULES: Mapping[str, Mapping[str, Any]] = {
     "way": {"rule": "error", "pairs": False, "rate": 8.0},
 }
 """The relations whose items are whole commands. At this rate, a cue's latest lesson of a way displaces the others."""
-HARMFUL, REPEATED = 2.0, 1.0
-"""How stale a command is that has done harm in this room, and one that this episode has tried in this scene."""
+HARMFUL, FAILED, REPEATED = 2.5, 1.5, 1.0
+"""How stale a command is that has done harm in this room, failed in this scene, or been tried there in this episode."""
+IN_VIEW = 1.5
+"""The activation of a thing in the scene, as against those that the graph has in other rooms."""
 TRUST = (1.0, 0.8, 0.6)
 """In a way that is primed by the very scene, by the room with the score and things held, and with the score alone."""
 PATIENCE = 0.97
@@ -115,7 +117,7 @@ class Primer:
             trail.met.update(_marks(view.sight))
             if outcome.reward > 0 or (after and not trail.met.issuperset(_marks(after.sight))):
                 self._general.reinforce(view.sight.scene, skill.verb, general.objects_of(skill))
-        elif self.memory.strength(cues.room, command, "worked"):
+        elif not skill.args or self.memory.strength(cues.room, command, "worked"):
             self._observe([command], [cues.scene], "failed")
         if outcome.reward < 0 or outcome.fault or (outcome.terminated and not outcome.reward):
             self._observe([command], [cues.room], "failed")
@@ -158,7 +160,7 @@ class Primer:
         cues, scene = cues_of(view.sight, view.score), view.sight.scene
         failed, here = self._primed(cues.scene, "failed"), {*scene.things, *scene.held}
         kinds = {command: {WORKED: 1.0, STALE: share} for command, share in self._primed(cues.room, "worked").items()}
-        kinds |= {command: {STALE: 1.0} for command in failed}
+        kinds |= {command: {STALE: FAILED} for command in failed}
         kinds |= {command: {STALE: HARMFUL} for command in self._primed(cues.room, "failed")}
         for command, trust in reversed(list(self._ways(cues, failed))):
             kinds[command] = {WORKED: 1.0, STALE: 0.0, WAY: trust}
@@ -201,8 +203,9 @@ class Primer:
             )
             primed = ((number, min(share, 1.0)) for number, share in known if number is not None and share > 0)
             rows = [(GENERAL, number, thing, NOTHING, share) for number, share in islice(primed, TEMPLATES_PRIMED)]
-            if objects and (apt := self.memory.strength(cues[0], objects[0], general.OBJECT)) > 0:
-                rows.append((GENERAL, NOTHING, thing, NOTHING, min(apt, 1.0) / 2))
+            if objects:
+                apt = IN_VIEW + min(max(self.memory.strength(cues[0], objects[0], general.OBJECT), 0.0), 1.0) / 2
+                rows += [(GENERAL, NOTHING, thing, NOTHING, apt), (GENERAL, NOTHING, NOTHING, thing, apt)]
             self._general_kept[cues] = rows
         return rows
 
