@@ -13,6 +13,7 @@ from cogagent.policies.commonsense import Commonsense
 from cogagent.policies.commonsense.likeness import RELATION, Likeness, name_cues
 from cogagent.policies.commonsense.looks import Looks
 from cogagent.policies.commonsense.notes import Notes
+from cogagent.policies.commonsense.outcomes import Outcomes
 from cogagent.skills import Skill
 from cogagent.worlds import Observation, Outcome
 from cogagent.worlds.text.game import TextGame
@@ -106,6 +107,16 @@ def test_a_sentence_is_about_the_longest_name_in_it():
     notes = Notes(Observation((), skills, text=text), {})
     assert notes.read_about("egg yolk") == ("whisk the _", "whisk")
     assert (notes.read_about("Egg"), notes.read_about("plant")) == (("fry the _ in the pan",), ())
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_what_pays_one_time_in_ten_is_not_given_up(seed):
+    outcomes, rng = Outcomes(AssociativeMemory()), np.random.default_rng(seed)
+    for number in range(20):
+        outcomes.record(str(number), "nothing" if number % 10 else "gain", ("put",))
+    for _ in range(5):
+        outcomes.rehearse(rng)
+    assert 0.06 < outcomes.expect(("put",)).gain < 0.15
 
 
 PLACES = ["wardrobe", "clothesline", "sofa", "hat rack"]

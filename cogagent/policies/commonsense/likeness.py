@@ -96,7 +96,7 @@ class Likeness:
         return _through(self._like(things, firsts, by), self._like(seconds, partners))
 
     def _like(self, these: Sequence[str], those: Sequence[str], by: Encoder | None = None) -> Matrix:
-        return self._cosines(these, those, by).clip(0) ** SHARPNESS
+        return np.asarray(self._cosines(these, those, by).clip(0) ** SHARPNESS)
 
     def _cosines(self, these: Sequence[str], those: Sequence[str], by: Encoder | None = None) -> Matrix:
         vectors = (by or self.meanings).vectors

@@ -15,10 +15,11 @@ from cogagent.skills import Skill
 RELATION = "outcome"
 ANSWERED = 0.9
 READ = " | read: "
-RATE = 1.0
-PASSES = 4
-REHEARSED = 200
-"""After an episode, each verb's cases are gone through ``PASSES`` times, or until this many have been."""
+RATES = (1.0, 0.3, 0.1)
+"""A rehearsal ends slowly, so that the chance of what pays only sometimes does not hang on the last few cases."""
+PASSES = 3
+REHEARSED = 120
+"""At each rate, a verb's cases are gone through ``PASSES`` times, or until this many have been."""
 
 
 class Chances(NamedTuple):
@@ -112,15 +113,15 @@ class Outcomes:
 
     def rehearse(self, rng: np.random.Generator) -> None:
         """Go through the cases in a new order."""
-        if RELATION not in self.memory.relations:
-            self.memory.configure(RELATION, rule="error", pairs=False, rate=RATE)
         by_verb: dict[str, list[tuple[str, Sequence[str]]]] = {}
         for outcome, cues in self.cases.values():
             by_verb.setdefault(cues[0], []).append((outcome, cues))
-        drawn = [
-            own[number % len(own)]
-            for own in by_verb.values()
-            for number in rng.permutation(PASSES * len(own))[:REHEARSED]
-        ]
-        self.memory.observe_batch([[outcome] for outcome, _ in drawn], [cues for _, cues in drawn], RELATION)
+        for rate in RATES:
+            self.memory.configure(RELATION, rule="error", pairs=False, rate=rate)
+            drawn = [
+                own[number % len(own)]
+                for own in by_verb.values()
+                for number in rng.permutation(PASSES * len(own))[:REHEARSED].tolist()
+            ]
+            self.memory.observe_batch([[outcome] for outcome, _ in drawn], [cues for _, cues in drawn], RELATION)
         self._chances.clear()

@@ -66,7 +66,8 @@ class Planner:
 
     def values(self) -> dict[Skill, tuple[float, Skill]]:
         """For each command on offer that has a use, its worth and the command that it is meant to lead to."""
-        notes, best = self.notes, {}
+        notes = self.notes
+        best: dict[Skill, tuple[float, Skill]] = {}
         shut = [(notes.room, way) for way in notes.map.exits.get(notes.room, ()) if Skill(way) not in self._offered]
         routes = notes.map.routes(notes.room, shut)
         for (room, skill), need in self.needed.items():
@@ -137,7 +138,8 @@ class Planner:
 
     def _seconds(self, verb: str, offered: set[str]) -> dict[str, tuple[Skill, ...]]:
         """The things that might be a verb's second object, each with what must be done to it first."""
-        notes, seconds = self.notes, dict.fromkeys(sorted(offered), ())
+        notes = self.notes
+        seconds: dict[str, tuple[Skill, ...]] = dict.fromkeys(sorted(offered), ())
         for name, steps in self.abilities.seconds(verb, notes.things).items():
             if offered and steps == () and notes.things[name].room == notes.room and name not in offered:
                 notes.misfits.add((verb, name))

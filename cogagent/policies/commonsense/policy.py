@@ -47,7 +47,7 @@ class Commonsense(Policy):
     """Plays games that offer their commands. docs/text/commonsense.md says how.
 
     ``encoder`` is a sentence encoder's name or folder. Without ``primed`` it has neither that nor a memory of
-    which things go together. In training, a share of an episode's commands, drawn up to ``trials``, are experiments.
+    which things go together. In training, a share of an episode's commands, drawn up to ``trials``, are random.
     """
 
     reads = (outcomes.RELATION, abilities.RELATION, likeness.RELATION)
@@ -96,15 +96,12 @@ class Commonsense(Policy):
         if not context.traced:
             return Decision(skill, cues)
         priors = {spell(each): float(worth) for each, (worth, _) in values.items()}
-        return Decision(skill, cues, priors, {"for": spell(values[skill][1]) if values else "an experiment"})
+        return Decision(skill, cues, priors, {"for": spell(values[skill][1]) if values else "nothing: at random"})
 
     def learn(self, transitions: Sequence[Transition]) -> None:
         for transition in transitions:
-            episode, skill, outcome = (
-                self.episodes[transition.context.index],
-                transition.decision.skill,
-                transition.outcome,
-            )
+            episode = self.episodes[transition.context.index]
+            skill, outcome = transition.decision.skill, transition.outcome
             notes, episode.unseen = episode.notes, None
             if outcome.fault:
                 continue
