@@ -15,7 +15,7 @@ from cogagent.skills import Skill
 from cogagent.skills.text import spell
 from cogagent.worlds.minecraft.tools import TOOLS, Block, ToolWorld, best_tools, digs
 from cogagent.worlds.text.grammar import Grammar
-from cogagent.worlds.text.mine_game import mine_file, spoken
+from cogagent.worlds.text.mine_game import HOLDS, mine_file, spoken
 from cogagent.worlds.text.textworld import TextWorld
 from cogagent.worlds.world import Metric, Observation, Outcome
 
@@ -74,7 +74,10 @@ class TextMine(TextWorld):
         self.episodes = None
 
     def step(self, skill: Skill) -> Outcome:
-        return super().step(self._commands.get(spell(skill), skill))
+        """As in Minecraft, a dig with a wrong tool is a valid step that earns nothing."""
+        outcome = super().step(self._commands.get(spell(skill), skill))
+        outcome.success |= self.now.turn.text.startswith(HOLDS)
+        return outcome
 
     def record(self) -> dict[str, Any]:
         return super().record() | {"regret": self.now.steps - self.now.turn.score}

@@ -14,6 +14,8 @@ from cogagent.files.atomic import write_atomically, writing
 from cogagent.worlds.minecraft.tools import TOOLS, best_tools
 
 OBJECTIVE = "Dig your way out of the mine. Each block gives way only to the tool that suits it best."
+HOLDS = "It holds."
+"""The reply to a dig with a wrong tool."""
 # A wrong dig is as admissible as a right one, so the list of commands says nothing of the answer.
 RULES = '''
 type t {

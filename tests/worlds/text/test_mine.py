@@ -26,7 +26,8 @@ def test_it_has_minecrafts_cues_skills_and_rewards(mine):
         assert (seen.cues, seen.skills) == (there.cues, there.skills)
         for skill in sorted(seen.skills, key=lambda skill: skill.args[1] == tool):
             outcome = mine.step(skill)
-            assert outcome.reward == minecraft.step(skill).reward == (skill.args[1] == tool)
+            theirs = minecraft.step(skill)
+            assert (outcome.reward, outcome.success) == (theirs.reward, theirs.success) == (skill.args[1] == tool, True)
         seen = outcome.observation
     assert outcome.terminated
     assert "out of the mine" in seen.text
@@ -61,8 +62,9 @@ def test_plain_textworld_plays_it_alike(mine):
 
 
 def test_every_command_that_breaks_nothing_is_regret(mine):
-    for command in ("look", "drop axe", "xyzzy", "dig axe with door", "dig oak_door axe"):
-        mine.step(Skill(command))
+    for command in ("look", "drop axe", "xyzzy", "dig axe with door"):
+        assert not mine.step(Skill(command)).success
+    mine.step(Skill("dig oak_door axe"))
     line = json.loads(json.dumps(mine.record()))
     assert (line["score"], line["regret"]) == (1, 4)
     lines = [line | {"phase": phase, "steps": 5} for phase in ("train", "train", "test")]
