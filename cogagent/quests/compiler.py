@@ -85,6 +85,9 @@ class _Blank(Game):
         self.facts += [("ingredient", thing) for thing in self.names if type_of(thing) in "of"]
         self.points = []
 
+    def synonyms(self, name: str) -> list[str]:
+        return []
+
 
 def compile_game(game: Game, story: Path) -> None:
     """Write the story file. The same game gives the same bytes."""
@@ -94,7 +97,7 @@ def compile_game(game: Game, story: Path) -> None:
     for slot in range(size):
         name = game.names.get(f"f_{slot}", "unused")
         fillings[f'"zz{slot}"'] = f'"{name}"'
-        fillings[f"'zz{slot}'"] = " or ".join(f"'{word}//'" for word in name.split())
+        fillings[f"'zz{slot}'"] = " or ".join(f"'{word}//'" for word in (*name.split(), *game.synonyms(name)))
     parts = list(_translated(json.dumps(_Blank(game.design, size).to_json([], {}, _table_code(sentences)))))
     parts[1::2] = [fillings[marker] for marker in parts[1::2]]
     (source := story.with_suffix(".inf")).write_text("".join(parts), "latin-1")

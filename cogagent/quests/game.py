@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from cogagent.quests import inform
 from cogagent.quests.assembly import Design
 from cogagent.quests.logic import REVERSES, Fact, Logic, type_of
+from cogagent.quests.names import plurals
 from cogagent.quests.theme import OPPOSITE
 
 
@@ -46,6 +47,10 @@ class Game:
     def book(self) -> str:
         """The reply to examining the book."""
         return f"You open the {self.theme.goal.book} and read:\n\n{self.design.recipe}"
+
+    def synonyms(self, name: str) -> list[str]:
+        """More words for an ingredient."""
+        return plurals(name)
 
     def exits(self, room: str) -> Iterator[tuple[str, str, str | None]]:
         """A room's directions, each with the room that it leads to and any door."""
@@ -129,7 +134,9 @@ class Game:
 
     def _info(self, thing: str) -> dict[str, Any]:
         name, kind = self.names.get(thing), type_of(thing)
-        info = {"id": thing, "type": kind, "name": name, "indefinite": "some" if kind == "f" else None}
+        info: dict[str, Any] = {"id": thing, "type": kind, "name": name}
+        if name and kind == "f":
+            info |= {"indefinite": "some", "synonyms": self.synonyms(name)}
         if name == self.theme.goal.book:
             return info | {"desc": self.book, "synonyms": None if "recipe" in name.split() else ["recipe"]}
         return info | {"desc": name and self._description(name, kind)}

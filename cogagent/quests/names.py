@@ -55,6 +55,13 @@ def distinct(name: str, taken: Container[str]) -> str:
     return next(each for each in numbered if each not in taken) if name in taken else name
 
 
+def plurals(name: str) -> list[str]:
+    """What a player may type for the last word of an ingredient's name."""
+    word = name.split()[-1]
+    forms = [f"{word}s", f"{word}es", re.sub("y$", "ies", re.sub("f$", "ves", word))]
+    return [] if word.endswith("s") else [each for each in forms if each != word and each not in PARSER_WORDS]
+
+
 def prose(text: str, limit: int) -> str:
     """One line of plain punctuation. Brackets and quotes are code to Inform, and stars and tags to TextWorld."""
     kept = re.sub(r"[^A-Za-z0-9.,:;!?'-]+", " ", anyascii(text).replace("&", " and "))
