@@ -9,7 +9,7 @@ and digs count as steps; the cost of the pauses between them is added to theirs.
 import sys
 from time import perf_counter, process_time
 
-from cogagent.experiments.playing import MinecraftAgent
+from cogagent import MinecraftAgent
 from cogagent.memory import AssociativeMemory
 
 TASKS = ("go to ~0 ~60", "gather 8 dirt", "go to ~-150 ~100", "gather 8 stone")

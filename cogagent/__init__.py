@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cogagent.experiments.playing import MinecraftAgent
+    from cogagent.experiments.minecraft_agent import MinecraftAgent
     from cogagent.experiments.result import Result
     from cogagent.experiments.runner import run
     from cogagent.registry import register
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["MinecraftAgent", "Result", "register", "run"]
 _MODULES = {
-    "MinecraftAgent": "experiments.playing",
+    "MinecraftAgent": "experiments.minecraft_agent",
     "Result": "experiments.result",
     "register": "registry",
     "run": "experiments.runner",

@@ -1,7 +1,8 @@
 """The errors that users see as one message, without a traceback."""
 
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
@@ -31,6 +32,15 @@ class SettingError(InputError):
 
 class WorldFault(CogagentError):
     """A world has failed. Raised in a step, it costs that episode; raised in a reset, it ends the run."""
+
+
+@contextmanager
+def placed(*at: str | int) -> Iterator[None]:
+    """Put a mistake inside the block at, or below, this place."""
+    try:
+        yield
+    except InputError as error:
+        raise SettingError(str(error), (*at, *getattr(error, "at", ()))) from error
 
 
 def raised_at(error: BaseException) -> str:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from cogagent.errors import InputError, SettingError, suggest
+from cogagent.errors import InputError, SettingError
+from cogagent.files.paths import Paths
+from cogagent.files.validation import validate
 
 
 def _lisp(value: object) -> object:
@@ -78,10 +80,6 @@ class DeclarativeParameters(BaseModel):
 def validated(parameters: Mapping[str, Any]) -> DeclarativeParameters:
     """Parameters from Python, with a mistake among them put in plain words."""
     try:
-        return DeclarativeParameters(**parameters)
-    except ValidationError as error:
-        first = error.errors()[0]
-        name = first["loc"][0] if first["loc"] else "parameters"
-        unknown = first["type"] == "extra_forbidden"
-        cause = f"unknown parameter; {suggest(name, DeclarativeParameters.model_fields)}" if unknown else first["msg"]
-        raise InputError(f"{name}: {cause}") from None
+        return validate(DeclarativeParameters, dict(parameters), (), Paths())
+    except SettingError as error:
+        raise InputError(f"{error.at[0] if error.at else 'parameters'}: {error}") from None

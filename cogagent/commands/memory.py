@@ -1,9 +1,7 @@
 """Teach an associative memory from your own files, and see what primes what."""
 
-import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from heapq import nlargest
 from itertools import islice
 from pathlib import Path
@@ -63,31 +61,10 @@ def _load(path: Path) -> "AssociativeMemory":
     return AssociativeMemory.load(path)
 
 
-@contextmanager
-def _changing(path: Path) -> Iterator["AssociativeMemory"]:
-    """The memory in a file, or a new one. It is saved if all goes well, and other commands wait their turn."""
-    from filelock import Timeout
-
-    from cogagent.files.atomic import lock_of, writing
-    from cogagent.memory import AssociativeMemory
-
-    if path.is_dir():
-        raise InputError(f"{path}: a folder, not a file")
-    with writing(path):
-        lock = lock_of(path)
-        try:
-            held = lock.acquire(timeout=1)
-        except Timeout:
-            print(f"waiting for the run or command that is changing {path}", file=sys.stderr)
-            held = lock.acquire()
-    with held:
-        memory = AssociativeMemory.load(path) if path.exists() else AssociativeMemory()
-        yield memory
-        memory.save(path)
-
-
 def _learn(args: Namespace) -> None:
-    with _changing(args.out) as memory:
+    from cogagent.memory.keeping import changing
+
+    with changing(args.out) as memory:
         total = _teach(memory, args)
     print(f"Learned {total:,} sentences or pairs into {args.out}")
 
@@ -116,7 +93,9 @@ def _teach(memory: "AssociativeMemory", args: Namespace) -> int:
 
 
 def _merge(args: Namespace) -> None:
-    with _changing(args.out) as memory:
+    from cogagent.memory.keeping import changing
+
+    with changing(args.out) as memory:
         for path in (path for path in args.files if path.resolve() != args.out.resolve()):
             other = _load(path)
             try:

@@ -13,14 +13,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
-    from cogagent.memory import AssociativeMemory
+    from cogagent.memory.keeping import changing
     from cogagent.worlds.text.lessons import learn_valid_actions
     from cogagent.worlds.text.story import story_path
 
-    stories = list(map(story_path, args.games))
-    memory = AssociativeMemory.load(args.out) if args.out.exists() else AssociativeMemory()
-    for story in stories:
-        learn_valid_actions(story, memory, args.states)
-        memory.save(args.out)
+    for story in list(map(story_path, args.games)):
+        with changing(args.out) as memory:
+            learn_valid_actions(story, memory, args.states)
         print(f"learned from {story.name}", flush=True)
     print(f"Use it with world.valid_actions=fast world.valid_memory={args.out}")

@@ -1,12 +1,12 @@
 """Sets a model's measures beside people's."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from math import nan
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from cogagent.errors import SettingError, suggest
+from cogagent.errors import SettingError, placed, suggest
 from cogagent.experiments.human import People
 from cogagent.experiments.measures import Levels, Measure, Tally, agreement, cell_name
 from cogagent.experiments.study import Estimate
@@ -25,13 +25,9 @@ class Compared(NamedTuple):
     human: Estimate | None
 
 
-@contextmanager
-def within(name: str) -> Iterator[None]:
+def within(name: str) -> AbstractContextManager[None]:
     """Place a mistake under a measure."""
-    try:
-        yield
-    except SettingError as error:
-        raise SettingError(str(error), ("study", "measures", name, *error.at)) from error
+    return placed("study", "measures", name)
 
 
 def compare(

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeInt
 
 from cogagent import registry
-from cogagent.errors import InputError, SettingError
+from cogagent.errors import SettingError, placed
 from cogagent.experiments.memory_settings import MemorySettings, Positive
 from cogagent.experiments.patching import apply_overrides, replace_text
 from cogagent.experiments.settings import Part, Settings, defaults, model_of, validate
@@ -155,7 +155,5 @@ def _kind(section: str, written: Mapping[str, Any], known: Mapping[Any, Any]) ->
             if value in registry.names(PARTS[section]):
                 raise SettingError("there is no such setting; did you mean 'kind'?", (section, key))
         raise SettingError(f"'kind' must be set to one of {', '.join(registry.names(PARTS[section]))}", (section,))
-    try:
+    with placed(section, "kind"):
         return kind, known.get((section, kind)) or factory_of(PARTS[section], kind)
-    except InputError as error:
-        raise SettingError(str(error), (section, "kind")) from error

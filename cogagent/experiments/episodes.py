@@ -14,11 +14,11 @@ import numpy as np
 from cogagent.errors import SettingError
 from cogagent.experiments.cell import MEMORY_FILE, Cell
 from cogagent.experiments.condition import Condition
-from cogagent.experiments.keeping import Keeper
 from cogagent.experiments.study import Study
 from cogagent.experiments.tracing import Tracer
 from cogagent.loop import Loop, Policy, open_batch
 from cogagent.memory import AssociativeMemory
+from cogagent.memory.keeping import Keeper
 from cogagent.memory.warm import warm_up
 from cogagent.worlds import Metric, World
 

@@ -5,7 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -106,6 +106,9 @@ def _refuse_if_changed(folder: Path, resolved: dict[str, Any], stamp: dict[str, 
     began = read_json(folder / ".run.json")
     inputs = began.get("inputs", {})
     before, now = (_flat(data | {"about": ""}) for data in (read_yaml(folder / "config.yaml").data, resolved))
+    if now.keys() - before.keys():  # A later release may have settings that the run's had not. They take defaults.
+        with suppress(InputError):
+            before = _flat(Config(folder / "config.yaml").resolved() | {"about": ""})
     for key in before | now:
         if before.get(key) != now.get(key):
             values = f"{before.get(key, 'not set')} there and {now.get(key, 'not set')} here"

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from cogagent.data import DataPath
-from cogagent.errors import InputError, SettingError
+from cogagent.errors import placed
 from cogagent.experiments.settings import Settings
 from cogagent.files.paths import InputPath, OutputPath
 from cogagent.memory import AssociativeMemory
@@ -58,10 +58,8 @@ class MemorySettings(RuleSettings):
         for name in memory.relations:
             memory.configure(name, **self.given("mas", "al", "rate"))
         for name, rule in self.relations.items():
-            try:
+            with placed("memory", "relations", name):
                 memory.configure(name, **rule.given())
-            except InputError as error:
-                raise SettingError(str(error), ("memory", "relations", name)) from error
         return memory
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from cogagent.errors import InputError, SettingError, suggest
+from cogagent.errors import InputError, placed, suggest
 from cogagent.memory.chunk import Chunk, Value, is_number
 from cogagent.memory.declarative import DeclarativeMemory
 from cogagent.memory.declarative_index import Similarity
@@ -40,19 +40,15 @@ class WrittenSimilarities(BaseModel):
         """$x is the value that was asked for, and $y the one that the chunk has."""
         table = {}
         for place, (left, right, written) in enumerate(self.pairs):
-            try:
+            with placed("similarities", "pairs", place):
                 value = evaluate(_formula(written, constants), constants)
                 if not is_number(value) or value > most:
                     raise InputError(f"a similarity is a number of at most ms = {most}, not {value}")
                 table[symbol(left), symbol(right)] = table[symbol(right), symbol(left)] = value
-            except InputError as error:
-                raise SettingError(str(error), ("similarities", "pairs", place)) from error
-        try:
+        with placed("similarities", "numbers"):
             formula = _formula(self.numbers, {**constants, "x": 0, "y": 0})
             if isinstance(formula, str):
                 raise InputError("expected a formula in $x and $y, such as -0.1 * abs($x - $y)")
-        except InputError as error:
-            raise SettingError(str(error), ("similarities", "numbers")) from error
 
         def similarity(x: Value, y: Value) -> Any:
             if (x, y) in table or not (is_number(x) and is_number(y)):

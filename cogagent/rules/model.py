@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from cogagent.errors import InputError, SettingError
+from cogagent.errors import SettingError, placed
 from cogagent.memory.associative import DEFAULT, AssociativeMemory
 from cogagent.memory.chunk import Chunk, Value
 from cogagent.memory.declarative import DeclarativeMemory
@@ -59,8 +59,6 @@ class Model:
 def _symbols(written: Mapping[str, Any], section: str) -> dict[str, Value]:
     values = {}
     for name, value in written.items():
-        try:
+        with placed(section, name):
             values[name] = symbol(value)
-        except InputError as error:
-            raise SettingError(str(error), (section, name)) from error
     return values

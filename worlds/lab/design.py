@@ -1,13 +1,12 @@
 """A task as a config describes it: its trials, and the screens of each."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping, Sequence
 from math import isclose, prod
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-from cogagent.errors import InputError, SettingError, suggest
+from cogagent.errors import InputError, SettingError, placed, suggest
 from cogagent.files.validation import Share
 from cogagent.memory.chunk import Value
 from cogagent.memory.declarative_settings import Switch
@@ -74,15 +73,6 @@ class Phase(BaseModel):
         """The screen whose response counts: the one marked so, or the first that waits for one, or the first."""
         ranks = [(screen.scored, bool(screen.until or screen.duration is None)) for screen in self.screens]
         return ranks.index(max(ranks))
-
-
-@contextmanager
-def placed(*at: str | int) -> Iterator[None]:
-    """Put a mistake inside the block at, or below, this place."""
-    try:
-        yield
-    except InputError as error:
-        raise SettingError(str(error), (*at, *getattr(error, "at", ()))) from error
 
 
 def term_over(written: object, columns: Collection[str]) -> Term:

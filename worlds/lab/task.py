@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import PositiveInt
 
-from cogagent.errors import InputError, SettingError
+from cogagent.errors import InputError, SettingError, placed
 from cogagent.memory.chunk import Value
 from cogagent.memory.expression import evaluate, symbol
 from cogagent.memory.slot_table import Table
@@ -21,7 +21,6 @@ from cogagent.worlds.lab.design import (
     Phase,
     ScreenPlan,
     Screens,
-    placed,
     term_over,
 )
 from cogagent.worlds.lab.experiment import Experiment, Response, Screen, Session

@@ -3,7 +3,7 @@ from itertools import count, product
 
 import pytest
 
-from cogagent.experiments.playing import MinecraftAgent
+from cogagent import MinecraftAgent
 from cogagent.worlds.minecraft.live import session
 from cogagent.worlds.minecraft.live.body import LiveBody
 from cogagent.worlds.minecraft.live.login import Allow, Login

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from cogagent import MinecraftAgent
 from cogagent.errors import CogagentError, InputError
-from cogagent.experiments.keeping import Keeper
-from cogagent.experiments.playing import MinecraftAgent
 from cogagent.memory import AssociativeMemory
+from cogagent.memory.keeping import Keeper
 from cogagent.worlds.minecraft.live import errands
 from cogagent.worlds.minecraft.live.play import KIT
 from cogagent.worlds.minecraft.live.session import Session

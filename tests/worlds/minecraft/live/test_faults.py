@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from cogagent import MinecraftAgent
 from cogagent.errors import CogagentError
-from cogagent.experiments.playing import MinecraftAgent
 from cogagent.memory import AssociativeMemory
 from cogagent.worlds.minecraft.live import body, packages, pilot, process
 from cogagent.worlds.minecraft.live.faults import LiveError

@@ -1,13 +1,17 @@
-"""A memory file that is saved as its agent learns. It has one keeper, as two would lose each other's learning."""
+"""A memory file that is being changed. It has one keeper at a time, as two would lose each other's learning."""
 
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
 
+from cogagent.errors import InputError
 from cogagent.files.atomic import lock_of, writing
-from cogagent.memory import AssociativeMemory
+from cogagent.memory.associative import AssociativeMemory
 
 KEEP_SECONDS = 5.0
 
@@ -45,3 +49,21 @@ class Keeper:
     def release(self) -> None:
         """Leave the file to others."""
         self._lock.release()
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[AssociativeMemory]:
+    """The memory in a file, or a new one. It is saved if all goes well, and other commands wait their turn."""
+    if path.is_dir():
+        raise InputError(f"{path}: a folder, not a file")
+    with writing(path):
+        lock = lock_of(path)
+        try:
+            held = lock.acquire(timeout=1)
+        except Timeout:
+            print(f"waiting for the run or command that is changing {path}", file=sys.stderr)
+            held = lock.acquire()
+    with held:
+        memory = AssociativeMemory.load(path) if path.exists() else AssociativeMemory()
+        yield memory
+        memory.save(path)
