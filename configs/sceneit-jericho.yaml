@@ -9,11 +9,11 @@ world:
   valid_actions: recalled
   valid_steps: 100
   patience: 10
-policy: {kind: sceneit, phrases: 8, training: {rollout: 16, rate: 0.003}}
+policy: {kind: sceneit, pictures: {album: mulberry}, phrases: 8, training: {rollout: 16, rate: 0.003}}
 budget: {steps: 20000}
 loop: {worlds: 16, checkpoint_seconds: 120}
 
 conditions:
-  sceneit: {policy: {pictures: {album: mulberry, source: imagined, tuned: true}}}
-  text:
-  random-pictures: {policy: {pictures: {album: mulberry, source: retrieved, shuffled: true}}}
+  sceneit: {policy: {pictures: {source: imagined, tuned: true}}}
+  text: {policy: {pictures: {source: none}}}
+  random-pictures: {policy: {pictures: {source: retrieved, shuffled: true}}}

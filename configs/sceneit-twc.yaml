@@ -6,17 +6,17 @@ about: >-
 seeds: 3
 study: {kind: held-out}
 world: {kind: twc, level: hard}
-policy: {kind: sceneit}
-budget: {train: 100, test: 15}
+policy: {kind: sceneit, pictures: {album: mulberry}, priors: general}
+budget: {train: 100, test: 10}
 loop: {checkpoint_seconds: 120}
 
 conditions:
-  text:
-  text-large: {policy: {text: large}}
-  retrieved: {policy: {pictures: {album: mulberry, source: retrieved}}}
-  retrieved-tuned: {policy: {pictures: {album: mulberry, source: retrieved, tuned: true}, training: {rollout: 50}}}
-  imagined: {policy: {pictures: {album: mulberry, source: imagined}}}
-  imagined-tuned: {policy: {pictures: {album: mulberry, source: imagined, tuned: true}}}
-  random-pictures: {policy: {pictures: {album: mulberry, source: retrieved, shuffled: true}}}
-  random-phrases: {policy: {pictures: {album: mulberry, source: imagined, tuned: true, shuffled: true}}}
+  text: {policy: {pictures: {source: none}}}
+  text-large: {policy: {pictures: {source: none}, text: large}}
+  retrieved: {policy: {pictures: {source: retrieved}}}
+  retrieved-tuned: {policy: {pictures: {source: retrieved, tuned: true}, training: {rollout: 50}}}
+  imagined: {policy: {pictures: {source: imagined}}}
+  imagined-tuned: {policy: {pictures: {source: imagined, tuned: true}}}
+  random-pictures: {policy: {pictures: {source: retrieved, shuffled: true}}}
+  random-phrases: {policy: {pictures: {source: imagined, tuned: true, shuffled: true}}}
   random: {policy: random, budget: {train: 0}}

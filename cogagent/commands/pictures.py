@@ -96,6 +96,10 @@ def _train(args: Namespace) -> None:
 
     if args.out and (args.out.exists() or not args.out.resolve().parent.is_dir()):
         raise InputError(f"{args.out}: " + ("it is there already" if args.out.exists() else "no such folder"))
+    if not args.out and (args.steps not in (None, STEPS) or args.seed):
+        raise InputError("runs use the cached generator, so one with other --steps or another --seed needs --out FILE")
+    if not 0 <= args.seed < 2**63:
+        raise InputError(f"--seed is a whole number from 0 to 2^63 − 1, not {args.seed}")
     album, meanings = _album(args), _meanings(args)
     imagination = Imagination.learn(album, args.steps or STEPS, args.seed, meanings, args.device)
     imagination.save(path := args.out or default_path(album, meanings))

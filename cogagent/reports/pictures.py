@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from PIL import Image
 
+from cogagent import data
 from cogagent.experiments.result import Result
 from cogagent.reports.blocks import Listing, Plot, Section, Table
 
@@ -75,8 +76,11 @@ def _maps(name: str, lines: Sequence[Row]) -> Iterator[Plot | Listing]:
     axes.set_axis_off()
     caption = f"{name}: {line['phase']} episode {line['episode']}. A command is shown the first time that it is chosen."
     yield Plot(f"activations-{name}", figure, caption)
-    if credits := [f"{each['caption']}: {each['credit']}" for each in pictures if each["credit"] != "imagined"]:
-        yield Listing(f"{name}: where these pictures are from", "\n".join(dict.fromkeys(credits)))
+    shown = {each["phrase"]: pictures[each["picture"]] for step in chosen for each in step["maps"]}
+    credits = [f"{phrase} -> {own['caption']}: {own['credit']}" for phrase, own in shown.items()]
+    if any(str(data.path_of("mulberry")) in line for line in credits):
+        credits.insert(0, f"From the {data.data_sets()['mulberry']['about']}.")
+    yield Listing(f"{name}: each phrase's caption, and where its picture is from", "\n".join(credits))
 
 
 def _pair(png: str, regions: Sequence[Sequence[float]]) -> NDArray[np.uint8]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from cogagent.experiments.result import Result
-from cogagent.reports import pictures
+from cogagent.reports import explanations, pictures
 from cogagent.reports.blocks import Section, Table
 
 TABLE_2 = {
@@ -35,4 +35,11 @@ def sections(result: Result) -> Iterator[Section]:
         )
         table = Table(("game", "maximum", "Table 2", *result.conditions), rows, caption)
         yield Section("Beside SceneIT's published scores", [table])
+    yield from pictures.sections(result)
+
+
+def shakg_sections(result: Result) -> Iterator[Section]:
+    """SHA-KG's explanations, unless a condition without pictures has brought them, and the count of pictures."""
+    if all(own.get("policy", {}).get("kind") != "shakg" for own in result.conditions.values()):
+        yield from explanations.sections(result)
     yield from pictures.sections(result)

@@ -29,9 +29,11 @@ MAX_ALBUM_BYTES = 4_000_000_000
 """A limit on an album's pixels in memory, and on an archive's files once unpacked."""
 MAX_CAPTION_BYTES = 100_000
 TABLES = {"captions.csv": ("file", "caption"), "metadata.csv": ("file_name", "text")}
-_CACHED = Format("album", 1)
+_CACHED = Format("album", 2)
 NAMED_SKIPS = 20
-_SERIAL = re.compile(r"\d+[a-z]?|(?:img|image|dsc[a-z]?|pxl|photo|picture)\d*")
+_SERIAL = re.compile(r"\d+[a-z]?|(?:\D*\d){3}.*")
+_CAMERAS = frozenset({"img", "image", "dsc", "pxl", "photo", "picture"})
+"""One of these with only serial numbers says nothing of the picture."""
 
 
 class Album(NamedTuple):
@@ -70,14 +72,15 @@ def caption_of(file: PurePosixPath) -> str:
         spaced = fold(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name)).replace("_", " ")
         noun, _, ending = spaced.rpartition(" , ")
         words = re.findall(r"[^\W_]+(?:['-][^\W\d_]+)*", f"to {noun}" if ending == "to" else spaced)
-        if kept := [word for word in words if not _SERIAL.fullmatch(word)]:
+        kept = [word for word in words if not _SERIAL.fullmatch(word) or word == words[0] in ("2d", "3d")]
+        if kept and not (len(kept) == 1 < len(words) and kept[0] in _CAMERAS):
             return " ".join(kept)
     return ""
 
 
 @lru_cache(maxsize=2)
 def _album(path: Path, size: int, stamp: str) -> Album:
-    cached = cache_path(f"album-{_digest([str(path), size])}.safetensors")
+    cached = cache_path(f"album-{_digest([str(path), size, _CACHED.version])}.safetensors")
     stored = {}
     with suppress(InputError):  # A cache that is missing or damaged is made again.
         stored = _CACHED.load(cached)
@@ -107,8 +110,10 @@ def _read(folder: Path, source: Path, size: int) -> Album:
         name = PurePosixPath(file.relative_to(folder).as_posix())
         try:
             note = notes.get(file.with_suffix(""))
-            written = listed.pop(fold(str(file)), "") or (read_text(note, MAX_CAPTION_BYTES) if note else "")
-            if not (caption := " ".join(fold(written).split()) or caption_of(name)):
+            written = listed.pop(fold(str(file)), None)
+            if note and not written:
+                written = read_text(note, MAX_CAPTION_BYTES)
+            if not (caption := caption_of(name) if written is None else " ".join(fold(written).split())):
                 raise InputError("it has no caption")
             album.pixels[len(album.files)] = _pixels(file, size)
         except InputError as error:

@@ -29,13 +29,16 @@ def decode(content: bytes, size: int, svg: bool = False) -> Pixels:
             if picture.width * picture.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             picture.draft("RGB", (2 * size, 2 * size))
-            return _squared(ImageOps.exif_transpose(picture), size)
+            pixels = _squared(ImageOps.exif_transpose(picture), size)
     except Image.DecompressionBombError as error:
         raise InputError(f"more than the limit of {MAX_PIXELS / 1e6:g} megapixels") from error
     except Image.UnidentifiedImageError as error:
         raise InputError("not a picture") from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except Exception as error:  # Pillow meets damaged data with errors of many kinds.
         raise InputError(f"unreadable: {error}") from error
+    if pixels.min() == 255:
+        raise InputError("it is blank")
+    return pixels
 
 
 def _squared(picture: Image.Image, size: int) -> Pixels:

@@ -95,7 +95,8 @@ class Eye(nn.Module, ABC):
     def identity(self) -> dict[str, Any]:
         """What stored weights depend on."""
         self.open()
-        return self.pictures.model_dump(include={"source", "tuned", "shuffled", "size"}) | self._identity
+        settings = {"source", "tuned", "shuffled", "size", "threshold", "encoder", "meanings"}
+        return self.pictures.model_dump(include=settings) | self._identity
 
     def forget(self) -> None:
         """Drop the kept features. The ``Trainer`` calls this whenever the weights change."""

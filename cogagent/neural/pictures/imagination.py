@@ -31,6 +31,8 @@ MAX_WORDS = 12
 MIN_HELD_OUT = 10
 _SHARES = (0.2, 0.6, 0.2)
 """The steps that go to the matcher, to likeness, and to adversarial training."""
+_PROBE = "a red apple on a table"
+"""Its stored meaning tells whether a sentence encoder is the one of the training."""
 _STORED = Format("generator", 1)
 
 
@@ -106,20 +108,20 @@ class Imagination(nn.Module):
     def save(self, path: str | Path) -> None:
         weights = {f"weights/{name}": value.cpu().numpy().reshape(-1) for name, value in self.state_dict().items()}
         about = {"size": self.size, "meanings": str(self.meanings.model), "held_out": self.held_out}
-        _STORED.save(Path(path), about | weights)
+        _STORED.save(Path(path), about | weights | {"probe": self.meanings.vectors([_PROBE])[0]})
 
     @classmethod
     def load(cls, path: str | Path, meanings: Meanings | None = None, device: str = "auto") -> Self:
         """``meanings`` must be the sentence encoder of the training, which is the default, or a copy of it."""
         stored: dict[str, Any] = _STORED.load(Path(path))
+        meanings = meanings or Meanings(stored["meanings"], device, "--meanings")
+        (probe,) = meanings.vectors([_PROBE])
+        if probe.shape != stored["probe"].shape or probe @ stored["probe"] < 0.99:
+            raise InputError(f"{path} was trained with {stored['meanings']}: give that as {meanings.setting}")
         with torch.random.fork_rng():
-            self = cls(stored["size"], meanings or Meanings(stored["meanings"], device, "--meanings"))
-        self.held_out = stored["held_out"]
-        try:
-            shapes = {name: value.shape for name, value in self.state_dict().items()}
-            self.load_state_dict({name: torch.tensor(stored[f"weights/{name}"]).view(shapes[name]) for name in shapes})
-        except (KeyError, RuntimeError) as error:
-            raise InputError(f"{path}: it was trained with the sentence encoder {stored['meanings']}") from error
+            self = cls(stored["size"], meanings)
+        self.held_out, shapes = stored["held_out"], {name: value.shape for name, value in self.state_dict().items()}
+        self.load_state_dict({name: torch.tensor(stored[f"weights/{name}"]).view(shapes[name]) for name in shapes})
         return self.to(choose_device(device))
 
 

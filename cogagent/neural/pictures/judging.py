@@ -25,7 +25,7 @@ Judge = Callable[[Pixels], Tensor]
 """Scores pictures, in rows, against the held-out captions."""
 
 
-class Match(NamedTuple):
+class Verdict(NamedTuple):
     """One judge's R-precision for the generator's pictures and for the album's own."""
 
     judge: str
@@ -35,7 +35,7 @@ class Match(NamedTuple):
 
 
 @torch.no_grad()
-def judge(imagination: Imagination, album: Album, resnet: ResNet) -> list[Match]:
+def judge(imagination: Imagination, album: Album, resnet: ResNet) -> list[Verdict]:
     """By the generator's own matcher, which it was trained to please, and by two judges that it never met.
 
     Those are ridge regressions from ResNet's features to a caption's meaning, fitted to the real training pictures.
@@ -69,7 +69,7 @@ def judge(imagination: Imagination, album: Album, resnet: ResNet) -> list[Match]
     }
     drawn, real = imagination.draw(texts), album.pixels[[rows[text] for text in texts]]
     chance = 1 / min(CANDIDATES, len(texts))
-    return [Match(name, r_precision(each(drawn)), r_precision(each(real)), chance) for name, each in judges.items()]
+    return [Verdict(name, r_precision(each(drawn)), r_precision(each(real)), chance) for name, each in judges.items()]
 
 
 def r_precision(scores: Tensor) -> float:

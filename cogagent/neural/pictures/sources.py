@@ -4,10 +4,10 @@ import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Literal, Protocol, Self
+from typing import Annotated, Literal, Protocol
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field
 
 from cogagent import data
 from cogagent.data import DataPath
@@ -26,11 +26,12 @@ class Pictures(BaseModel):
 
     ``tuned`` lets reward train the ResNet, or the generator and its own encoder. ``shuffled`` is the control: each
     phrase gets an unrelated picture of the album, or is replaced by an unrelated caption before it is imagined.
+    The ``source`` "none" gives a text-only condition among others that share these settings.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    source: Literal["retrieved", "imagined"] = "retrieved"
+    source: Literal["retrieved", "imagined", "none"] = "retrieved"
     tuned: bool = False
     shuffled: bool = False
     album: DataPath | None = None
@@ -43,12 +44,6 @@ class Pictures(BaseModel):
     meanings: str = MINILM
     pace: Annotated[float, Field(gt=0, le=1)] = 0.01
     """The learning rate of what is tuned, as a share of the policy's."""
-
-    @model_validator(mode="after")
-    def _fitting(self) -> Self:
-        if self.web and (self.source == "imagined" or self.shuffled):
-            raise InputError("web search is only for pictures that are retrieved and not shuffled")
-        return self
 
     def folder(self) -> Path:
         return self.album or data.find("mulberry")

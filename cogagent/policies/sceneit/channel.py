@@ -37,6 +37,8 @@ class ShaKGWithPictures(ShaKG):
 
     def __init__(self, *provided: Any, pictures: Pictures | Mapping[str, Any] | None = None, **settings: Any) -> None:
         self.pictures, self._place = Pictures.model_validate(pictures or {}), settings.get("device", "auto")
+        if self.pictures.source == "none":
+            raise SettingError("without pictures, the policy's kind is shakg", ("pictures", "source"))
         self._records: dict[int, Record] = {}
         super().__init__(*provided, **settings)
 

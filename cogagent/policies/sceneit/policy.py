@@ -67,6 +67,8 @@ class SceneIT(ActorCritic[Network, Seen, int]):
         load: InputPath | None = None,
         folder: Path | None = None,
     ) -> None:
+        pictures = pictures if pictures and pictures.source != "none" else None
+
         def network() -> Network:
             large = Meanings(meanings, device, "policy.meanings") if text == "large" else None
             eye = make_eye(pictures, hidden, device) if pictures else None
@@ -77,7 +79,8 @@ class SceneIT(ActorCritic[Network, Seen, int]):
                 [gain * (priors != "general" or kind != "way") for kind, gain in OPENING.items()],
             )
 
-        self.text, self.hidden, self.most_phrases = text, hidden, phrases if pictures else 0
+        self.text = meanings if text == "large" else text
+        self.hidden, self.most_phrases = hidden, phrases if pictures else 0
         self.lexicon = Lexicon(Names(), Names())
         self.senses = Senses(self.lexicon, "offered", self.plays)
         self.primer = CommandPrimer(memory, self.lexicon) if priors != "none" else None

@@ -2,6 +2,7 @@ import io
 import shutil
 import tarfile
 from pathlib import PurePosixPath
+from random import Random
 
 import numpy as np
 import pytest
@@ -35,6 +36,12 @@ def saved(picture, kind="PNG", **options):
         ("frying pan/IMG_0012.jpg", "frying pan"),
         ("cre\u0300me.png", "cr\u00e8me"),
         ("0012.jpg", ""),
+        ("art/picture_frame.svg", "picture frame"),
+        ("art/picture.svg", "picture"),
+        ("3d_glasses_2.png", "3d glasses"),
+        ("cats/n02123045_1234.JPEG", "cats"),
+        ("cats/a3f9c2e1.jpg", "cats"),
+        ("cats/IMG_20240102_WA0001.jpg", "cats"),
     ],
 )
 def test_a_file_name_gives_a_caption(name, caption):
@@ -48,7 +55,7 @@ def test_a_wide_picture_keeps_its_shape_on_white(content):
 
 
 def test_transparency_depth_and_orientation_are_honoured():
-    assert (decode(saved(Image.new("RGBA", (8, 8), (0, 0, 0, 0))), 8) == 255).all()
+    assert (decode(saved(Image.new("RGBA", (8, 8), (0, 0, 0, 51))), 8) == 204).all()
     assert (decode(saved(Image.fromarray(np.full((8, 8), 128 << 8, np.uint16))), 8) == 128).all()
     exif = Image.Exif()
     exif[0x0112] = 3
@@ -74,6 +81,7 @@ def test_unreadable_and_huge_pictures_are_named_and_skipped(tmp_path, cli):
     (folder / "text.jpg").write_text("no picture")
     (folder / "cut.png").write_bytes(saved(shape())[:70])
     (folder / "broken.svg").write_text("<svg")
+    Image.new("RGBA", (8, 8)).save(folder / "clear.png")
     (folder / "lost.png").symlink_to(tmp_path / "nowhere")
     Image.new("1", (10_000, 9_000)).save(folder / "wall.png")
     with (folder / "heavy.png").open("wb") as file:
@@ -83,9 +91,24 @@ def test_unreadable_and_huge_pictures_are_named_and_skipped(tmp_path, cli):
     causes = {"text.jpg": "not a picture", "cut.png": "unreadable", "broken.svg": "unreadable", "lost.png": "No such"}
     causes |= {"wall.png": "more than the limit of 80 megapixels", "heavy.png": "larger than the limit of 50 MB"}
     causes |= {"0001.png": "it has no caption", "gone.png": "it has a caption, but there is no such picture"}
-    for name, cause in causes.items():
+    for name, cause in (causes | {"clear.png": "it is blank"}).items():
         assert done.out.count(f"{name}: {cause}") == 1
-    assert (done.status, done.out.splitlines()[-1]) == (0, "1 pictures, 1 captions, 8 skipped")
+    assert (done.status, done.out.splitlines()[-1]) == (0, "1 pictures, 1 captions, 9 skipped")
+
+
+def test_a_damaged_header_gives_a_picture_or_an_input_error():
+    exif, rng, outcomes = Image.Exif(), Random(0), set()
+    exif.update({0x0112: 6, 0x010F: "maker", 0x011A: 72.0, 0x0132: "2020:01:01 00:00:00"})
+    whole = saved(shape(), "JPEG", exif=exif)
+    for _ in range(400):
+        content = bytearray(whole)
+        for at in rng.sample(range(140), 2):
+            content[at] = rng.randrange(16)
+        try:
+            outcomes.add(decode(bytes(content), 8).shape)
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {(8, 8, 3), "refused"}
 
 
 def test_a_source_without_pictures_is_refused(tmp_path):

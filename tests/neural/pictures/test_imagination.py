@@ -14,9 +14,10 @@ from cogagent.neural.pictures.matcher import GRID, WIDTH
 from tests.neural.pictures.drawings import shapes, things, tiny_resnet
 
 
-def test_one_command_trains_a_generator_that_draws_held_out_captions(tmp_path, cli):
+def test_one_command_trains_a_generator_that_draws_held_out_captions(tmp_path, cli, monkeypatch):
+    monkeypatch.setattr("cogagent.neural.pictures.imagination.STEPS", 150)
     folder = shapes(tmp_path / "album")
-    done = cli("pictures", "train", folder, "--size", 32, "--steps", 150, "--encoder", tiny_resnet(tmp_path / "resnet"))
+    done = cli("pictures", "train", folder, "--size", 32, "--encoder", tiny_resnet(tmp_path / "resnet"))
     assert done.status == 0 and done.out.count("times chance") == 3
     album, imagination = read_album(folder, 32), Imagination.load(done.out.split("saved at ")[1].splitlines()[0])
     held_out = imagination.held_out
@@ -66,6 +67,7 @@ def test_mistakes_are_refused_before_any_training(tmp_path, cli):
     for words, message in {
         ("train", folder, "--out", folder / "mop.png"): "it is there already",
         ("train", folder, "--size", 48): "32, 64, 128, 256 pixels",
+        ("train", folder, "--steps", 3): "needs --out FILE",
         ("train", lone): "two different captions",
         ("draw", "cup", "--pictures", folder, "--out", "cup.png"): "run `cogagent pictures train`",
         ("judge", folder, "--generator", folder / "mop.png"): "not a cogagent generator file",
@@ -74,3 +76,13 @@ def test_mistakes_are_refused_before_any_training(tmp_path, cli):
         assert done.status == 2 and message in done.err
     with pytest.raises(InputError, match="no such file"):
         Imagination.load(tmp_path / "absent")
+
+
+def test_a_generator_refuses_another_sentence_encoder_of_the_same_width(tmp_path):
+    class Other(Meanings):
+        def vectors(self, phrases):
+            return super().vectors(phrases)[:, ::-1]
+
+    Imagination(32, Meanings()).save(tmp_path / "generator")
+    with pytest.raises(InputError, match="all-MiniLM-L6-v2: give that as --meanings"):
+        Imagination.load(tmp_path / "generator", Other(setting="--meanings"))

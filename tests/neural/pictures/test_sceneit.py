@@ -177,8 +177,7 @@ def test_the_twc_config_trains_its_generator_and_reports_every_condition(picture
         "budget.train=1",
         "budget.test=1",
     ]
-    for name in ("retrieved", "retrieved-tuned", "imagined", "imagined-tuned", "random-pictures", "random-phrases"):
-        words += [f"conditions.{name}.policy.pictures.{key}={pictures[key]}" for key in ("album", "size", "encoder")]
+    words += [f"policy.pictures.{key}={pictures[key]}" for key in ("album", "size", "encoder")]
     assert "trained first" not in cli("check", "sceneit-twc", *words).err
     done = cli("run", "sceneit-twc", *words, "--out", "run", "--workers", 1)
     assert done.status == 0 and done.err.count("so one is trained first") == 1
@@ -204,6 +203,7 @@ def test_shakg_takes_pictures_as_a_channel(pictures, tmp_path):
     policy = {"kind": "shakg-pictures", "valid_actions": "offered", "pictures": pictures, "training": {"rollout": 2}}
     result = cogagent.run({"world": "sorting", "policy": policy, "budget": {"train": 2}}, out=tmp_path / "run")
     assert result.episodes[0]["unmatched"] == ["xyzzy"]
+    assert "attention" in (tmp_path / "run/report.html").read_text()
     assert '"pictures"' in json.dumps(result.table("trace")[0]["notes"])
 
 
