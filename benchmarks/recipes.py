@@ -79,6 +79,12 @@ def parser(args):
     print_table(f"Base ingredients of {len(labelled)} model-labelled lines", ["", "Right", "Wrong answers"], table)
 
 
+def distinct(sets, size):
+    """The mean number of different ingredients in so many sets."""
+    starts = range(0, len(sets) - size + 1, size)
+    return round(np.mean([len({food for foods in sets[at : at + size] for food in foods}) for at in starts]))
+
+
 def pairs(args):
     """The generators see nine tenths of the corpus, and are judged by the pairs of the other tenth."""
     from cogagent.quests.recipes.lstm import Lstm
@@ -108,6 +114,7 @@ def pairs(args):
         "Markov": Markov(corpus).draw,
         "LSTM": Lstm(model_files(corpus)["ingredients"]).draw,
     }
+    sizes = sorted({min(size, args.draws) for size in (100, 500, args.draws)})
     for count in SIZES:
         rows = []
         for name, draw in generators.items():
@@ -117,8 +124,8 @@ def pairs(args):
             shares = [np.mean([pair in met for pair in combinations(sorted(foods), 2)]) for foods in sets]
             share = f"{np.mean(shares):.3f} ± {1.96 * np.std(shares) / len(sets) ** 0.5:.3f}"
             new = np.mean([frozenset(foods) not in known for foods in sets])
-            rows.append([name, share, len({food for foods in sets for food in foods}), f"{new:.1%}", each])
-        columns = ["", "Pairs in the held-out tenth", "Distinct ingredients", "Not in the corpus", "ms a set"]
+            rows.append([name, share, *(distinct(sets, size) for size in sizes), f"{new:.1%}", each])
+        columns = ["", "Pairs held out", *(f"Distinct in {size:,}" for size in sizes), "Not in the corpus", "ms a set"]
         print_table(f"{args.draws:,} sets of {count} ingredients", columns, rows)
 
 
@@ -141,7 +148,7 @@ if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("topic", choices=topics)
     options.add_argument("--corpus", type=Path, default=data.folder() / "recipes/allrecipes.jsonl.xz")
-    options.add_argument("--draws", type=int, default=1000, help="sets of each size, for pairs")
+    options.add_argument("--draws", type=int, default=2000, help="sets of each size, for pairs")
     options.add_argument("--recipes", type=int, default=20, help="recipes of each size, for redraws")
     options.add_argument("--seed", type=int, default=0)
     arguments = options.parse_args()

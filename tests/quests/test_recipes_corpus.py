@@ -22,7 +22,7 @@ from cogagent import data as data_module
 from cogagent.errors import CogagentError, InputError
 from cogagent.files.table_file import read_table
 from cogagent.quests.recipes import reading
-from cogagent.quests.recipes.corpus import build_corpus, cache_folder, load_corpus
+from cogagent.quests.recipes.corpus import build_corpus, cache_folder, corpus_of, load_corpus
 from cogagent.quests.recipes.ingredients import base_ingredients
 from cogagent.quests.recipes.reading import Written, read_recipes
 
@@ -73,6 +73,10 @@ def table(join, delimiter=",", header=("title", "ingredients", "instructions")):
         ("2 jalapeños", "jalapeno pepper"),
         ("2 tbsp molasses", "molasses"),
         ("100 g 豆腐", "豆腐"),
+        ("salt/pepper", "salt+pepper"),
+        ("1 egg + 1 yolk", "egg+yolk"),
+        ("12 oz 7-Up", "lemon lime soda"),
+        ("2 racks St. Louis ribs", "st louis rib"),
         ("For the filling", ""),
         ("Topping:", ""),
         ("aluminum foil", ""),
@@ -174,6 +178,13 @@ def test_the_cache_serves_until_the_file_changes_or_it_is_damaged(tmp_path, monk
     assert load_corpus(path).edges.tolist() == first.edges.tolist()
     path.write_text(LINES.replace("milk", "beer"))
     assert load_corpus(path).weight("egg", "beer") == 1
+
+
+def test_lists_of_names_are_cached_as_they_are(monkeypatch):
+    corpus_of([["oak logs", "string"]], "first")
+    monkeypatch.delattr("cogagent.quests.recipes.corpus.ingredient_memory")
+    again = corpus_of([("oak logs", "string")], "second")
+    assert (again.source, again.weight("oak logs", "string")) == ("second", 1)
 
 
 PAGE = """---\r\ntitle: "Bread & Butter"\r\n---\r\n\r\n- Servings: 2\r\n\r\n## Ingredients  \r\n### For the base\r

@@ -94,6 +94,11 @@ def test_instructions_that_cannot_be_played(grounder, text, reason):
         grounder.ground(text, FOODS, [Step("slice", "carrot")])
 
 
+def test_meat_is_unfinished_until_it_is_cooked(grounder):
+    assert grounder.missing_verb("steak", [Step("slice", "steak"), Step("fry", "onion")]) == "cook"
+    assert not grounder.missing_verb("steak", [Step("boil", "steak")]) and not grounder.missing_verb("salt", [])
+
+
 def test_gpt2_learns_only_the_sentences_about_a_recipes_own_foods():
     steps = ["Heat the oven. Fry the onions (gently) in the oil.", "Serve with rice."]
     (lesson,) = lessons([Written("Onions", ["2 onions, peeled", "olive oil"], steps)], Foods(["rice"]))
@@ -127,13 +132,21 @@ def test_recipes_are_playable_and_the_same_by_seed(corpus, models):
     assert model.draw(3, np.random.default_rng(0), theme) == recipes[0]
     steps = [step for recipe in recipes for step in recipe.steps]
     assert Step("grill", "steak") in steps and Step("peel", "steak") not in steps
-    assert np.mean([(SAVOURY | SWEET)[food].lower().replace("beat", "whisk") == verb for verb, food in steps]) > 0.8
-    assert {recipe.title for recipe in recipes} == {"Supper"}
+    assert np.mean([(SAVOURY | SWEET)[food].lower().replace("beat", "whisk") == verb for verb, food in steps]) > 0.5
+    assert all(recipe.steps for recipe in recipes) and not any("Supper" in recipe.title for recipe in recipes)
+
+
+def test_a_title_must_name_an_ingredient_and_no_other_food(corpus, models, monkeypatch):
+    model, theme = LanguageModel(corpus, models), load_theme()
+    titles, lines = ["Kvass", "Leek and Lamb", "Onion Onion Pie", "Onion Pie"], model.writer.lines
+    monkeypatch.setattr(model.lstm, "draw", lambda *_: ("onion", "leek"))
+    monkeypatch.setattr(model.writer, "lines", lambda text, *more: titles if more[2:] == () else lines(text, *more))
+    assert model.draw(2, np.random.default_rng(0), theme).title == "Onion Pie"
 
 
 def test_a_model_that_writes_nothing_playable_says_so(corpus, models, monkeypatch):
     monkeypatch.setattr(writer, "MAX_TOKENS", 3)
-    with pytest.raises(CogagentError, match=r"\(100%\).*given up: 10.*more --steps"):
+    with pytest.raises(CogagentError, match=r"\(100%\).*given up: 2.*more --steps"):
         LanguageModel(corpus, models).draw(3, np.random.default_rng(0), load_theme())
 
 

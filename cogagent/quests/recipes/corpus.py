@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
@@ -98,13 +98,25 @@ def load_corpus(source: str | PathLike[str] | None = None) -> Corpus:
     With None it is the public-domain set if that has been downloaded, and else the starter.
     """
     source = str(source) if source is not None else PUBLIC_DOMAIN if data.is_here(PUBLIC_DOMAIN) else STARTER
-    digest = _digest(path := locate(source))
+    path, parsed = locate(source), cache(base_ingredients)
+
+    def recipes() -> Iterator[list[str]]:
+        return ([name for line in each.ingredients for name in parsed(line)] for each in reading.read_recipes(path))
+
+    return _cached(recipes, source, _digest(path))
+
+
+def corpus_of(recipes: Iterable[Iterable[str]], source: str) -> Corpus:
+    """``build_corpus``, by way of the cache."""
+    lines = list(map(list, recipes))
+    return _cached(lambda: lines, source, _digest_of(lines))
+
+
+def _cached(recipes: Callable[[], Iterable[Iterable[str]]], source: str, digest: str) -> Corpus:
     cached = cache_folder() / f"corpus-{digest}-{_parser_digest()}.safetensors"
     with suppress(InputError):
         return replace(Corpus(**_CACHE.load(cached)), source=source)
-    parsed = cache(base_ingredients)
-    recipes = ([name for line in each.ingredients for name in parsed(line)] for each in reading.read_recipes(path))
-    corpus = build_corpus(recipes, source, digest)
+    corpus = build_corpus(recipes(), source, digest)
     with suppress(OSError, CogagentError):  # Without a cache, the next reading is only slower.
         cached.parent.mkdir(parents=True, exist_ok=True)
         _CACHE.save(cached, corpus.entries())
@@ -123,7 +135,7 @@ def build_corpus(recipes: Iterable[Iterable[str]], source: str = "the corpus", d
     edges = np.fromiter(((code[cue], code[item], count) for cue, item, count in links), (np.int32, 3))
     return Corpus(
         source,
-        digest or hashlib.sha256(repr(lines).encode()).hexdigest()[:16],
+        digest or _digest_of(lines),
         names,
         np.cumsum([0, *map(len, lines)]),
         np.array([code[name] for line in lines for name in line], np.int32),
@@ -160,6 +172,10 @@ def _digest(path: Path) -> str:
             return hashlib.file_digest(file, "sha256").hexdigest()[:16]
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; a corpus is a file, '{PUBLIC_DOMAIN}' or '{STARTER}'") from error
+
+
+def _digest_of(lines: list[list[str]]) -> str:
+    return hashlib.sha256(ascii(lines).encode()).hexdigest()[:16]
 
 
 @cache

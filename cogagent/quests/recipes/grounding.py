@@ -8,6 +8,7 @@ from cogagent.quests.recipes.corpus import Corpus
 from cogagent.quests.recipes.ingredients import tokens
 from cogagent.quests.recipes.mentions import Foods, Mention, sentences
 from cogagent.quests.theme import Theme
+from cogagent.quests.theme_check import SKIP
 
 UNFINISHED = "does not end"
 FOREIGN = "names another food"
@@ -75,6 +76,14 @@ class Grounder:
     def usual_actions(self, food: str) -> list[str]:
         """What the action graph does to the food's kind."""
         return [action for choice in self.theme.kinds[self.theme.kind_of(food)].usual for action in choice]
+
+    def missing_verb(self, food: str, steps: Sequence[Step]) -> str | None:
+        """The verb of the step that a food's kind always ends with, if the food lacks it: "cook" for raw meat."""
+        last = [[SKIP], *self.theme.kinds[self.theme.kind_of(food)].usual][-1]
+        done = {self.theme.group_of(action) for action, each in steps if each == food}
+        if SKIP in last or not done.isdisjoint(map(self.theme.group_of, last)):
+            return None
+        return self.theme.actions[last[0]].command or last[0]
 
     def _mentions(self, words: Sequence[str], ingredients: Sequence[str]) -> list[Mention]:
         mentions = list(self._foods.mentions(words, ingredients))

@@ -19,11 +19,13 @@ _BRAND = re.compile(r"(?:[A-Z][\w'\u2019.!-]* (?:& )?){0,4}[\w'\u2019.!-]+ ?(?:[
 _ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _CLAUSE_END = re.compile(r"[,;:|!?(\[]|\s[-–—]+\s|(?<=[a-z]{5})\.\s")
-_TOKEN = re.compile(r"\d+|[^\W\d_]+(?:'[^\W\d_]+)?|[&/]")
+_TOKEN = re.compile(r"\d+|[^\W\d_]+(?:'[^\W\d_]+)?|[&+/]")
 _OF_A_FRUIT = re.compile(r"\b(juice|zest|rind|peel)(?: and \w+)? (?:of|from) ([^,;]+)")
 _PARTICIPLE = re.compile(r"\w{2,}[^e]ed")
 _NO_FOOD = re.compile(r"(for the |if |i |i'|you |note:|#)", re.IGNORECASE)
-_JOINS = {"and": "and", "&": "and", "or": "or", "/": "or"}
+_RESPELLINGS = {"(s)": "", "5-spice": "five-spice", "7-up": "lemon-lime soda", "salt/pepper": "salt and pepper"}
+_RESPELT = re.compile("|".join(map(re.escape, _RESPELLINGS)))
+_JOINS = {"and": "and", "&": "and", "+": "and", "or": "or", "/": "or"}
 _LONGEST_PHRASE = 3
 
 
@@ -103,7 +105,7 @@ def _plain(text: str) -> str:
 
 
 def _read(line: str) -> tuple[str, ...]:
-    text, asides = _plain(line).replace("(s)", "").replace("5-spice", "five-spice"), 1
+    text, asides = _RESPELT.sub(lambda found: _RESPELLINGS[found[0]], _plain(line)), 1
     while asides:
         text, asides = _ASIDE.subn(" ", text)
     for clause in _CLAUSE_END.split(_OF_A_FRUIT.sub(r"\2 \1", text)):

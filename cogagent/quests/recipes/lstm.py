@@ -21,7 +21,7 @@ WIDTH = 96
 DROPOUT = 0.2
 BATCH = 64
 RATE = 6e-3
-TOP_SHARE = 0.4
+TOP_SHARE = 0.6
 """Top-k sampling's k, as a share of the vocabulary."""
 MAX_VOCABULARY = 2000
 """Rarer ingredients are left out of the lists. So are those of one recipe alone, if ``MIN_VOCABULARY`` remain."""

@@ -38,7 +38,7 @@ def read_recipes(path: Path) -> Iterator[Written]:
     """The recipes of a file. Each has ``ingredients``, and may have a ``title`` and ``instructions``."""
     suffix = plain_suffix(path)
     if suffix in _TABLES:
-        records: Iterator[tuple[int, Any]] = ((row.line, row.cells) for row in read_table(path, ["ingredients"]))
+        records = _rows(path)
     elif suffix in _JSON:
         records = _json_values(path)
     else:
@@ -49,6 +49,13 @@ def read_recipes(path: Path) -> Iterator[Written]:
             yield _recipe(record)
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from error
+
+
+def _rows(path: Path) -> Iterator[tuple[int, Any]]:
+    try:
+        yield from ((row.line, row.cells) for row in read_table(path, ["ingredients"]))
+    except InputError as error:
+        raise InputError(f"{error} (a recipe is one row, with all its ingredients in one cell)") from error
 
 
 def _json_values(path: Path) -> Iterator[tuple[int, Any]]:

@@ -149,4 +149,5 @@ singulars:
    leaves: leaf, halves: half, loaves: loaf, knives: knife, chilies: chili, chillies: chili, chilis: chili,
    chillis: chili, cookies: cookie, brownies: brownie, veggies: veggie, smoothies: smoothie, quiches: quiche,
    brioches: brioche, anis: anis, tofus: tofu, frais: frais, gras: gras, pastis: pastis, cassis: cassis,
-   calvados: calvados, haggis: haggis, krispies: krispies, sloes: sloe, fries: fries, herbes: herbes}
+   calvados: calvados, haggis: haggis, krispies: krispies, sloes: sloe, fries: fries, herbes: herbes,
+   louis: louis, paris: paris, texas: texas, orleans: orleans, lyonnais: lyonnais, christmas: christmas}
