@@ -86,6 +86,7 @@ def _maps(name: str, lines: Sequence[Row]) -> Iterator[Plot | Listing]:
 def _pair(png: str, regions: Sequence[Sequence[float]]) -> NDArray[np.uint8]:
     """A picture, and a grey copy with its map over it."""
     picture = Image.open(io.BytesIO(base64.b64decode(png)), formats=["PNG"]).convert("RGB").resize((TILE, TILE))
-    heat = np.asarray(Image.fromarray(np.float32(regions)).resize((TILE, TILE), Image.Resampling.BILINEAR)) / 100
+    grid = Image.fromarray(np.array(regions, np.float32) / 100)
+    heat = np.asarray(grid.resize((TILE, TILE), Image.Resampling.BILINEAR))
     overlay = np.asarray(picture.convert("L"))[..., None] * colormaps["YlOrRd"](heat)[..., :3]
-    return np.hstack([picture, np.uint8(overlay)])
+    return np.hstack([np.asarray(picture), overlay.astype(np.uint8)])

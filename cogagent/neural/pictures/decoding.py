@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 import resvg_py
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from cogagent.errors import InputError
 
@@ -32,7 +32,7 @@ def decode(content: bytes, size: int, svg: bool = False) -> Pixels:
             pixels = _squared(ImageOps.exif_transpose(picture), size)
     except Image.DecompressionBombError as error:
         raise InputError(f"more than the limit of {MAX_PIXELS / 1e6:g} megapixels") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise InputError("not a picture") from error
     except Exception as error:  # Pillow meets damaged data with errors of many kinds.
         raise InputError(f"unreadable: {error}") from error

@@ -180,7 +180,7 @@ class TunedEye(Eye):
     def __init__(self, pictures: Pictures, width: int, device: str) -> None:
         resnet = deepcopy(frozen_resnet(pictures.encoder, device, _SETTING)).requires_grad_()
         super().__init__(pictures, resnet.width, width, device)
-        self.resnet = _paced(resnet, pictures.pace)
+        self.resnet: ResNet = _paced(resnet, pictures.pace)
 
     def _features(self, matches: Sequence[Match]) -> Tensor:
         with fast(self.centre.device):
@@ -195,7 +195,8 @@ class ImaginingEye(Eye):
 
     def __init__(self, pictures: Pictures, width: int, device: str) -> None:
         super().__init__(pictures, ImageEncoder.width, width, device)
-        self.imagination = _paced(Imagination(pictures.size, pictures.sentence_encoder(device)), pictures.pace)
+        untrained = Imagination(pictures.size, pictures.sentence_encoder(device))
+        self.imagination: Imagination = _paced(untrained, pictures.pace)
 
     def _open(self) -> list[Match]:
         imagined = sources.imagined(self.pictures, self.place)

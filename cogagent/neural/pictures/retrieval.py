@@ -16,6 +16,7 @@ from cogagent.neural.pictures.web import Openverse
 from cogagent.neural.vectors import KEPT_IN_MEMORY, Vectors
 
 THRESHOLD = 0.65
+_WEIGHTS = np.array([0.5, 0.25, 0.25], np.float32)
 _PLACE = re.compile(r" (?:on|in|under) .*")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -60,7 +61,7 @@ class Retriever:
         if new := [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._found]:
             plain = [" ".join(fold(phrase).split()) for phrase in new]
             parts = [part for phrase in plain for part in (phrase, _ending(phrase, 1), _ending(phrase, 2))]
-            queries = np.float32([0.5, 0.25, 0.25]) @ self.meanings.vectors(parts).reshape(len(new), 3, -1)
+            queries = _WEIGHTS @ self.meanings.vectors(parts).reshape(len(new), 3, -1)
             self._found.update(zip(new, map(self._match, plain, queries), strict=True))
         return [self._found[phrase] for phrase in phrases]
 

@@ -203,7 +203,7 @@ def test_shakg_takes_pictures_as_a_channel(pictures, tmp_path):
     policy = {"kind": "shakg-pictures", "valid_actions": "offered", "pictures": pictures, "training": {"rollout": 2}}
     result = cogagent.run({"world": "sorting", "policy": policy, "budget": {"train": 2}}, out=tmp_path / "run")
     assert result.episodes[0]["unmatched"] == ["xyzzy"]
-    assert "attention" in (tmp_path / "run/report.html").read_text()
+    assert "Explanations: " in (tmp_path / "run/report.html").read_text()
     assert '"pictures"' in json.dumps(result.table("trace")[0]["notes"])
 
 
