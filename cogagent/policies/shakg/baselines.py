@@ -17,6 +17,7 @@ from cogagent.neural.choices import EXCLUDED, sample
 from cogagent.neural.device import Device, send
 from cogagent.neural.policy import Network, NeuralPolicy, ends
 from cogagent.neural.replay import Experience, Replay, Replaying
+from cogagent.neural.standard import Standardiser
 from cogagent.neural.tables import Names, Table
 from cogagent.neural.text import TextEncoder, WordTable
 from cogagent.policies.shakg.decoder import valid_marks
@@ -43,7 +44,7 @@ class Reader(nn.Module):
         super().__init__()
         self.words = WordTable(shape.word)
         self.texts = nn.ModuleList(TextEncoder(self.words, shape.high) for _ in range(count))
-        self.state = nn.Linear(count * shape.high, shape.high)
+        self.state = nn.Sequential(Standardiser(count * shape.high), nn.Linear(count * shape.high, shape.high))
         self.templates = Table(lexicon.templates, outputs, 0.1 / shape.high**0.5)
         self.objects = Table(lexicon.things, SLOTS * outputs, 0.1 / shape.high**0.5)
 
@@ -135,7 +136,8 @@ class Relevance(Reader):
     def __init__(self, lexicon: Lexicon, shape: Shape) -> None:
         super().__init__(lexicon, shape, 3, 0)
         self.lexicon, self.commands = lexicon, TextEncoder(self.words, shape.high)
-        self.command, self.value = nn.Linear(shape.high, shape.high, bias=False), nn.Linear(shape.high, 1)
+        self.command = nn.Sequential(Standardiser(shape.high), nn.Linear(shape.high, shape.high, bias=False))
+        self.value = nn.Linear(shape.high, 1)
 
     def forward(self, seen: Sequence[Seen], offered: Sequence[Sequence[Sequence[int]]]) -> Tensor:
         """States × commands, padded with ``EXCLUDED``."""

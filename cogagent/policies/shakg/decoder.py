@@ -22,7 +22,8 @@ Priors = NDArray[np.float32]
 """Rows of (kind, template, first object, second object, activation). ``NOTHING`` stands for any template or object.
 
 A row primes its template; its first object, if that template was chosen; and its second, if both were. Where several
-rows of a kind prime one choice, the highest counts.
+rows of a kind prime one choice, the highest counts. A row of the last kind is about its whole command, so it primes
+only that command's last choice: that one thing cannot be taken says nothing against taking.
 """
 
 
@@ -98,12 +99,14 @@ class _Rows:
         owners = np.repeat(np.arange(len(priors), dtype=np.float32), list(map(len, priors)))
         *numbers, self.activations = send(np.vstack([owners, np.concatenate(priors).T]), device)
         self.owners, kind, *self.code = (each.long() for each in numbers)
-        self.lines, self.kinds = self.owners * kinds + kind, kinds
+        self.lines, self.kinds, self.partial = self.owners * kinds + kind, kinds, kind != kinds - 1
 
     def spread(self, chosen: Sequence[Tensor], shape: torch.Size) -> Tensor:
         """The activations of the next choice after those ``chosen``: batch × kinds × choices."""
         choice = self.code[len(chosen)]
         applies = choice != NOTHING
+        if len(chosen) < SLOTS:
+            applies &= self.partial | (self.code[len(chosen) + 1] == NOTHING)
         for wanted, taken in zip(self.code, chosen, strict=False):
             applies &= (wanted == NOTHING) | (wanted == taken.index_select(0, self.owners))
         spread = self.activations.new_zeros(shape[0] * self.kinds * shape[1])

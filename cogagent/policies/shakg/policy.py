@@ -1,5 +1,6 @@
 """SHA-KG (Xu et al., "Deep Reinforcement Learning with Stacked Hierarchical Attention for Text-based Games", 2020)."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -199,10 +200,12 @@ class ShaKG(ActorCritic[Network, View, Choice]):
         return memory | {"records": self.primer.records}
 
     def take(self, entries: Mapping[str, Any], file: Path) -> None:
-        """The stored memory joins the agent's, unless that has played this game or another with a network already."""
-        if self.primer and "records" in entries and not RULES.keys() & set(self.primer.memory.relations):
-            memory = {name.removeprefix("memory/"): entries[name] for name in entries if name.startswith("memory/")}
-            self.primer.memory.merge(AssociativeMemory.from_entries(memory, file))
+        """The stored memory joins the agent's, unless that already holds all that it has seen."""
+        if self.primer and "records" in entries:
+            under = {name.removeprefix("memory/"): entries[name] for name in entries if name.startswith("memory/")}
+            memory, stored = self.primer.memory, AssociativeMemory.from_entries(under, file)
+            if not all(Counter(stored.counts(name)) <= Counter(memory.counts(name)) for name in stored.relations):
+                memory.merge(stored)
             self.primer.records = dict(entries["records"])
 
     def _network(self) -> Network:

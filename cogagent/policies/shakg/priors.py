@@ -19,17 +19,15 @@ from cogagent.policies.shakg.senses import NOTHING, Code, Lexicon, Sight
 from cogagent.skills import Skill
 from cogagent.worlds import Outcome
 
-OPENING = {"worked": 1.5, "stale": -2.0, "way": 5.0, "general": 1.5, "advice": 5.0}
+OPENING = {"worked": 1.5, "stale": -2.0, "way": 5.0, "general": 1.5, "advice": 5.0, "failed": -3.0}
 """The kinds of prior, and what the gate starts by adding to a logit for an activation of 1."""
-WORKED, STALE, WAY, GENERAL, ADVICE = range(len(OPENING))
+WORKED, STALE, WAY, GENERAL, ADVICE, FAILED = range(len(OPENING))
 RULES: Mapping[str, Mapping[str, Any]] = {
     "worked": {"rule": "counts", "pairs": False, "al": 8.0},
     "failed": {"rule": "counts", "pairs": False, "al": 1e6},
     "way": {"rule": "error", "pairs": False, "rate": 8.0},
 }
 """The relations whose items are whole commands. At this rate, a cue's latest lesson of a way displaces the others."""
-HARMFUL, FAILED, REPEATED = 2.5, 1.5, 1.0
-"""How stale a command is that has done harm in this room, failed in this scene, or been tried there in this episode."""
 IN_VIEW = 1.5
 """The activation of a thing in the scene, as against those that the graph has in other rooms."""
 TRUST = (1.0, 0.8, 0.6)
@@ -97,9 +95,7 @@ class Primer:
             rows = rows.copy()
             for places in repeated:
                 own = rows[places]
-                own[:, -1] = np.where(
-                    own[:, 0] == STALE, np.maximum(own[:, -1], REPEATED), own[:, -1] * (own[:, 0] != WAY)
-                )
+                own[:, -1] = np.where(own[:, 0] == STALE, 1, own[:, -1] * (own[:, 0] != WAY))
         return np.concatenate([rows, _array(list(self._advice(view.sight.scene, percepts)))]) if self.advisers else rows
 
     def did(self, world: int, view: View, skill: Skill) -> None:
@@ -120,7 +116,7 @@ class Primer:
         elif not skill.args or self.memory.strength(cues.room, command, "worked"):
             self._observe([command], [cues.scene], "failed")
         if outcome.reward < 0 or outcome.fault or (outcome.terminated and not outcome.reward):
-            self._observe([command], [cues.room], "failed")
+            self._observe([command], [cues.scene, cues.room], "failed")
         if outcome.reward > 0 and self.pupil and skill.args[1:]:
             self.memory.observe([str(skill.args[-1])], [*percepts, skill.verb.split()[0]], self.pupil)
         if outcome.reward > 0 or after is None:
@@ -160,8 +156,8 @@ class Primer:
         cues, scene = cues_of(view.sight, view.score), view.sight.scene
         failed, here = self._primed(cues.scene, "failed"), {*scene.things, *scene.held}
         kinds = {command: {WORKED: 1.0, STALE: share} for command, share in self._primed(cues.room, "worked").items()}
-        kinds |= {command: {STALE: FAILED} for command in failed}
-        kinds |= {command: {STALE: HARMFUL} for command in self._primed(cues.room, "failed")}
+        harmful = self._primed(cues.room, "failed")
+        kinds |= {each: {FAILED: failed.get(each, 0.0) + harmful.get(each, 0.0)} for each in (*failed, *harmful)}
         for command, trust in reversed(list(self._ways(cues, failed))):
             kinds[command] = {WORKED: 1.0, STALE: 0.0, WAY: trust}
         rows, commands = list[Row](), {}

@@ -14,8 +14,8 @@ POLICIES = {
     "plain": PLAIN,
     **{name: PLAIN | {"attention": name} for name in ("ungrouped", "no-high", "no-low", "none")},
     **{name: PLAIN | {"graphs": name} for name in ("no-relational", "no-temporal", "no-history")},
-    "drrn": {"kind": DRRN, "training": {"rate": 0.01, "batch": 32}},
-    "tdqn": {"kind": TDQN, "epsilon": 0.3, "training": {"rate": 0.01, "batch": 32}},
+    "drrn": {"kind": DRRN, "training": {"rate": 0.005, "batch": 32}},
+    "tdqn": {"kind": TDQN, "epsilon": 0.3, "training": {"rate": 0.005, "batch": 32}},
 }
 
 
@@ -23,8 +23,8 @@ POLICIES = {
 def test_each_policy_learns_a_tiny_game(name, agent, play):
     """A player that does not read the door's colour wins half of its episodes at most."""
     policy = agent(**POLICIES[name])
-    play(policy, 4000, worlds=32, world={"prize": 10})
-    assert fmean(play(policy, 600, worlds=32, seed=10**6, learning=False)) > 0.8
+    play(policy, 3000, worlds=16 if "kind" in POLICIES[name] else 32, world={"prize": 10})
+    assert fmean(play(policy, 400, worlds=32, seed=10**6, learning=False)) > 0.8
 
 
 def test_priors_lead_a_slow_network_unless_they_are_shuffled(agent, play):
@@ -38,7 +38,7 @@ def test_priors_lead_a_slow_network_unless_they_are_shuffled(agent, play):
 
 def test_a_saved_memory_leads_a_new_network_and_a_test_teaches_it_nothing(agent, play, tmp_path):
     memory = AssociativeMemory()
-    play(agent(memory), 500)
+    play(agent(memory), 1200)
     memory.save(tmp_path / "memory")
     loaded = AssociativeMemory.load(tmp_path / "memory")
     assert fmean(play(agent(loaded), 400, learning=False)[-100:]) > 0.8
