@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import NonNegativeInt
 
 from cogagent.memory import AssociativeMemory, Batch
-from cogagent.policies.imitator import Cues, Imitator
+from cogagent.memory.working import Cues
+from cogagent.policies.imitator import Imitator
 
 REASONS_SHOWN = 4
 _CHUNK = 10_000

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from cogagent.policies.imitator import Cues, Imitator
+from cogagent.memory.working import Cues
+from cogagent.policies.imitator import Imitator
 
 MAX_ATTRIBUTES = 10_000
 
