@@ -13,7 +13,7 @@ from cogagent.policies.commonsense import Commonsense
 from cogagent.policies.commonsense.likeness import RELATION, Likeness, name_cues
 from cogagent.policies.commonsense.looks import Looks
 from cogagent.policies.commonsense.notes import Notes
-from cogagent.policies.commonsense.outcomes import Outcomes
+from cogagent.policies.commonsense.outcomes import Outcomes, read_cue
 from cogagent.skills import Skill
 from cogagent.worlds import Observation, Outcome
 from cogagent.worlds.text.game import TextGame
@@ -117,6 +117,15 @@ def test_what_pays_one_time_in_ten_is_not_given_up(seed):
     for _ in range(5):
         outcomes.rehearse(rng)
     assert 0.06 < outcomes.expect(("put",)).gain < 0.15
+
+
+def test_a_command_that_pays_after_every_sentence_answers_none_but_the_common_one():
+    outcomes = Outcomes(AssociativeMemory())
+    for number, step in enumerate(["fry the _", "roast the _"] * 6):
+        outcomes.record(f"take {number}", "gain", [read_cue("take", None, each) for each in ("_", step)])
+        if step == "fry the _":
+            outcomes.record(f"cook {number}", "gain", [read_cue("cook", "stove", each) for each in ("_", step)])
+    assert [outcomes.puzzling(each, 3) for each in ("_", "fry the _", "roast the _")] == [False, False, True]
 
 
 PLACES = ["wardrobe", "clothesline", "sofa", "hat rack"]

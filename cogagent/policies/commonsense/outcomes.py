@@ -76,6 +76,8 @@ class Outcomes:
         """The outcome and the cues, by game, command and cues."""
         self._tallies: dict[str, dict[str, list[int]]] = {}
         """For each thing read, and each cue made of it, the number of its cases and of those that paid."""
+        self._most_paid: dict[str, int] = {}
+        """For each verb, with or without a second object, the most that it has paid after any one thing read."""
         self._chances: dict[tuple[str, ...], Chances] = {}
 
     def expect(self, cues: tuple[str, ...]) -> Chances:
@@ -96,8 +98,11 @@ class Outcomes:
         """Keep a case, in place of any earlier one like it."""
         if case not in self.cases:
             for cue in cues:
-                tally = self._tallies.setdefault(cue.partition(READ)[2], {}).setdefault(cue, [0, 0])
-                tally[0], tally[1] = tally[0] + 1, tally[1] + (outcome == "gain")
+                command, _, read = cue.partition(READ)
+                if read:
+                    tally = self._tallies.setdefault(read, {}).setdefault(cue, [0, 0])
+                    tally[0], tally[1] = tally[0] + 1, tally[1] + (outcome == "gain")
+                    self._most_paid[command] = max(tally[1], self._most_paid.get(command, 0))
         self.cases[case] = outcome, cues
 
     def record_of(self, cue: str) -> Sequence[int]:
@@ -105,10 +110,14 @@ class Outcomes:
         return self._tallies.get(cue.partition(READ)[2], {}).get(cue, (0, 0))
 
     def puzzling(self, read: str, cases: int) -> bool:
-        """Whether something has been read in this many cases, and no command has paid after it as often."""
-        tallies = self._tallies.get(read, {}).values()
-        return sum(met for met, _ in tallies) >= 2 * cases and not any(
-            paid >= max(cases, ANSWERED * met) for met, paid in tallies
+        """Whether something has been read in this many cases, and no command answers it.
+
+        One does if it has paid after it as often, has seldom failed after it, and has seldom paid without it.
+        """
+        tallies = self._tallies.get(read, {})
+        return sum(met for met, _ in tallies.values()) >= 2 * cases and not any(
+            paid >= max(cases, ANSWERED * met, ANSWERED * self._most_paid[cue.partition(READ)[0]])
+            for cue, (met, paid) in tallies.items()
         )
 
     def rehearse(self, rng: np.random.Generator) -> None:
