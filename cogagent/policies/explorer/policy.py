@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, NonNegativeInt
 
+from cogagent.files.validation import Share
 from cogagent.loop import Context, Decision, Policy, Transition
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.episodic import EpisodicMemory, Moment, prizes_of
@@ -23,7 +24,6 @@ from cogagent.skills import Skill
 from cogagent.skills.text import spell
 from cogagent.worlds import Observation
 
-Share = Annotated[float, Field(ge=0, le=1)]
 PEAK_SHARE = 0.15
 """The share of episodes that go back to the highest score."""
 
