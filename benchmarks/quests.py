@@ -1,6 +1,6 @@
 """Quest generation: the time for a verified game beside `tw-make tw-cooking`, and 100 quests played in plain TextWorld.
 
-python benchmarks/quests.py speed|won. Both need `cogagent data recipes`, and `won` needs `cogagent quest train`.
+python benchmarks/quests.py speed|won. Both need `cogagent data recipes` and `cogagent quest train`.
 """
 
 import itertools
@@ -52,6 +52,7 @@ def speed(out):
             "--rooms 5", seed, XDG_CACHE_HOME=str(out / f"cache-{seed}")
         ),
     }
+    commands["quest make --method lm, 4 ingredients", 5] = lambda seed: ours("--rooms 5 --method lm", seed)
     for rooms in (1, 5):
         ours(f"--rooms {rooms}", 0)
     times = [[command(seed) for command in commands.values()] for seed in range(1, ROUNDS + 1)]

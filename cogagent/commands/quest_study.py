@@ -18,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1, this machine alone)")
     add("--port", type=int, default=8000, metavar="N", help="0 for any free one (default: 8000)")
     add("--analyse", "--analyze", action="store_true", help="write analysis.html and ratings.csv, and serve nothing")
+    add("--won-only", action="store_true", help="with --analyse: leave out games that were lost or given up")
 
 
 def main(args: Namespace) -> None:
@@ -26,8 +27,10 @@ def main(args: Namespace) -> None:
 
         if args.quests:
             raise InputError("--analyse takes no quests; name the study's folder with --out")
-        print(write_analysis(args.out))
+        print(write_analysis(args.out, args.won_only))
         return
+    if args.won_only:
+        raise InputError("--won-only goes with --analyse")
     from cogagent.quests.study.server import serve
 
     serve(Path(args.out), list(map(Path, args.quests)), args.host, args.port, lambda line: print(line, flush=True))

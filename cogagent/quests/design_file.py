@@ -46,7 +46,7 @@ class DesignFile(Settings):
     title: Text | None = None
     theme: str | None = None
     rooms: int | None = None
-    ingredients: Placings = Field(min_length=1, max_length=MAX_INGREDIENTS)
+    ingredients: Placings = Field(max_length=MAX_INGREDIENTS)
     steps: list[Text] | None = Field(None, max_length=MAX_INGREDIENTS * MAX_STEPS_EACH)
     tools: dict[Name, Name] = Field({})
     extras: Placings = Field({}, max_length=MAX_EXTRAS)
@@ -86,6 +86,8 @@ def _rooms(theme: Theme, rooms: int) -> int:
 
 
 def _check_placings(written: DesignFile, theme: Theme, rooms: int) -> None:
+    if not written.ingredients:
+        raise SettingError("list at least one ingredient", ("ingredients",))
     tools = [name for name in theme.things if name != theme.goal.book]
     for name, place in written.tools.items():
         if name not in tools:

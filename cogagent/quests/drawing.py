@@ -36,9 +36,8 @@ class Generator:
         self.method, self.theme = method, theme
         own = corpus is None and theme.recipes
         if own and method == "lm" and models is None:
-            raise InputError(
-                f"the {theme.name} theme's recipes have no instructions to learn from; give a corpus or models"
-            )
+            hint = "use the method markov, or a corpus with instructions in the theme's verbs"
+            raise InputError(f"the {theme.name} theme's recipes have no instructions to learn from; {hint}")
         self.corpus = build_corpus(theme.recipes.values(), f"of {theme.name}") if own else load_corpus(corpus)
         self._markov = Markov(self.corpus)
         self.model: LanguageModel | None = None
@@ -69,7 +68,7 @@ class Generator:
             return self.model.draw(ingredients, rng, self.theme, rooms)
         if self.method == "markov":
             return Recipe(self._markov.draw(ingredients, rng))
-        names = self.corpus.names
+        names = self.corpus.names[: max(COMMON, (self.corpus.counts > 1).sum())]  # Many of the rest are typing errors.
         return Recipe(tuple(names[at] for at in rng.choice(len(names), ingredients, replace=False)))
 
     def _used_up(self, ingredients: int, found: int, count: int) -> InputError:

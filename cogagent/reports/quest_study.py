@@ -18,8 +18,11 @@ from cogagent.reports.plots import COLOURS, panels
 LEVEL = 0.05
 
 
-def write_analysis(study: str | PathLike[str]) -> Path:
-    """Write ratings.csv and analysis.html into a study's folder, and return the page's path."""
+def write_analysis(study: str | PathLike[str], won_only: bool = False) -> Path:
+    """Write ratings.csv and analysis.html into a study's folder, and return the page's path.
+
+    With ``won_only``, the page leaves out games that were lost or given up, as the paper does.
+    """
     folder = Path(study)
     if not (ratings := Store(folder).ratings()):
         raise InputError(f"nobody has rated a quest in {folder} yet")
@@ -27,9 +30,11 @@ def write_analysis(study: str | PathLike[str]) -> Path:
     writer.writeheader()
     writer.writerows(ratings)
     write_atomically(folder / "ratings.csv", table.getvalue().encode())
+    if won_only and not (ratings := [row for row in ratings if row["won"]]):
+        raise InputError(f"nobody has won a rated quest in {folder} yet")
     about = (
         f"{len(ratings)} rated games from {len({row['participant'] for row in ratings})} participants, "
-        f"of which {sum(row['won'] for row in ratings)} were won. The ratings are in `ratings.csv`. "
+        f"of which {sum(row['won'] for row in ratings)} were won. All ratings are in `ratings.csv`. "
         "As in the paper, the tests treat a participant's two ratings as independent."
     )
     write_page(folder / "analysis.html", "Quest study", about, _sections(ratings))

@@ -136,7 +136,7 @@ def test_tools_and_affordances(stew):
         ("peel potato with peeler", "peeled already", False, 3),
         ("drop peeled potato", "You drop the potato", False, 3),
         ("prepare meal", "do not have all the ingredients", False, 3),
-        ("take potato", "You pick up the potato", True, 3),
+        ("take potatoes", "You pick up the potato", False, 3),
         ("prepare meal", "not followed all the directions", False, 3),
         ("go north", "You have to open the screen door", False, 3),
         ("cook steak with griddle", "You grill the steak", True, 4),

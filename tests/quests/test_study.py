@@ -167,3 +167,6 @@ def test_the_analysis_has_a_plot_and_the_tests_for_each_measure(study, cli):
     assert cli("quest", "study", "--analyse").status == 0
     page = (study.folder / "analysis.html").read_text("utf-8")
     assert page.count("F(1, 4) = 24.000") == page.count("<img") == page.count("-4.00") == 4
+    study.store.update({"participant": 1, "stage": 1}, won=0)
+    assert cli("quest", "study", "--analyse", "--won-only").status == 0
+    assert (study.folder / "analysis.html").read_text("utf-8").count("F(1, 3) =") == 4
