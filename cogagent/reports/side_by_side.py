@@ -60,8 +60,9 @@ def _spelt(values: Sequence[float], decimals: int) -> str:
 def _notes(result: Result, cells: Sequence[Row], conditions: Sequence[str]) -> Iterator[str]:
     """What each condition was given, so that the table can be read alone."""
     written = [row for row in result.table("scores") if row["game"] == "advantages"]
-    advantages = dict(zip(result.conditions, (row["score"] for row in written), strict=True))
+    advantages = {str(row.get("condition", conditions[0])): row["score"] for row in written}
     for condition in conditions:
         steps = fmean(cell["steps"] for cell in cells if cell["condition"] == condition)
-        size = f"seeds {result.summary['seeds'][condition]}, training steps a game {steps:,.0f}"
+        seeds = result.summary["seeds"][condition]
+        size = f"{seeds} seed{'s' * (seeds > 1)}, {steps:,.0f} training steps a game"
         yield f"{condition}: {size}; advantages: {advantages[condition]}."

@@ -51,7 +51,9 @@ def _granted(by_phase: Mapping[str, Sequence[str]]) -> str:
 
 
 def _metrics(result: Result) -> list[str]:
-    return list({metric: None for own in result.summary["conditions"].values() for metric in own})
+    """In the order in which the study explains them, and then any others."""
+    found = dict.fromkeys(metric for own in result.summary["conditions"].values() for metric in own)
+    return [metric for metric in result.summary["metrics"] | found if metric in found]
 
 
 def _spell(estimate: Mapping[str, float | None] | None) -> str:

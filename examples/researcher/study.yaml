@@ -3,7 +3,7 @@ about: An agent of our own beside the explorer, on five games with three seeds.
 seeds: 3
 study: {kind: text-games}
 world: {kind: jericho-games, game: [detective, enchanter, ludicorp, zork1, zork3], patience: 50}
-budget: {steps: 5000, test: 3}
+budget: {steps: 2000, test: 3}
 
 conditions:
   curious:
