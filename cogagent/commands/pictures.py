@@ -3,8 +3,6 @@
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from contextlib import redirect_stderr
-from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -60,10 +58,10 @@ def _source(args: Namespace) -> Path:
     return find(args.pictures) if args.pictures in data_sets() else Path(args.pictures)
 
 
-def _album(args: Namespace) -> "Album":
+def _album(args: Namespace, quiet: bool = False) -> "Album":
     from cogagent.neural.pictures.album import read_album
 
-    return read_album(_source(args), args.size)
+    return read_album(_source(args), args.size, quiet)
 
 
 def _meanings(args: Namespace) -> "Meanings":
@@ -83,8 +81,7 @@ def _imagination(args: Namespace) -> "Imagination":
 
 
 def _check(args: Namespace) -> None:
-    with redirect_stderr(StringIO()):  # Reading names only the first few.
-        album = _album(args)
+    album = _album(args, quiet=True)
     for line in album.skipped:
         print(f"skipped {line}")
     print(f"{len(album.files):,} pictures, {len(set(album.captions)):,} captions, {len(album.skipped):,} skipped")

@@ -57,13 +57,19 @@ def cache_path(name: str) -> Path:
     return path
 
 
-def read_album(source: str | Path, size: int = 64) -> Album:
-    """The pictures of a folder or archive, ``size`` pixels a side. They are decoded again only after a change."""
+def read_album(source: str | Path, size: int = 64, quiet: bool = False) -> Album:
+    """The pictures of a folder or archive, ``size`` pixels a side. They are decoded again only after a change.
+
+    Files that are skipped are named on standard error, unless ``quiet``.
+    """
     path = Path(source).expanduser().resolve()
     if not path.exists():
         raise InputError(f"{path}: no such folder or archive of pictures")
     files = [file for file in _files(path) if file.exists()] if path.is_dir() else [path]
-    return _album(path, size, _digest([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]))
+    album = _album(path, size, _digest([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]))
+    if not quiet:
+        _name_once(tuple(album.skipped))
+    return album
 
 
 def caption_of(file: PurePosixPath) -> str:
@@ -90,11 +96,15 @@ def _album(path: Path, size: int, stamp: str) -> Album:
         with _unpacked(path) as folder:
             album = _read(folder, path, size)
         _CACHED.save(cached, {**album._asdict(), "stamp": stamp})
-    for line in album.skipped[:NAMED_SKIPS]:
-        print(f"skipped {line}", file=sys.stderr)
-    if more := album.skipped[NAMED_SKIPS:]:
-        print(f"skipped {len(more):,} more, which `cogagent pictures check` lists", file=sys.stderr)
     return album
+
+
+@lru_cache(maxsize=16)
+def _name_once(skipped: tuple[str, ...]) -> None:
+    for line in skipped[:NAMED_SKIPS]:
+        print(f"skipped {line}", file=sys.stderr)
+    if more := skipped[NAMED_SKIPS:]:
+        print(f"skipped {len(more):,} more, which `cogagent pictures check` lists", file=sys.stderr)
 
 
 def _read(folder: Path, source: Path, size: int) -> Album:

@@ -67,10 +67,10 @@ class Eye(nn.Module, ABC):
 
     def check(self) -> None:
         """Refuse an album or a generator that cannot be used. This trains nothing."""
-        if self.pictures.source == "imagined" and not self.pictures.generator:
-            read_album(self.pictures.folder(), self.pictures.size)
+        if self.pictures.source == "imagined" and self.pictures.generator:
+            sources.imagined(self.pictures, self.place)
         else:
-            self.open()
+            read_album(self.pictures.folder(), self.pictures.size, quiet=True)
 
     def open(self) -> None:
         """Get the source ready, which may mean training a generator."""

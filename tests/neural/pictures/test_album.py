@@ -94,6 +94,7 @@ def test_unreadable_and_huge_pictures_are_named_and_skipped(tmp_path, cli):
     for name, cause in (causes | {"clear.png": "it is blank"}).items():
         assert done.out.count(f"{name}: {cause}") == 1
     assert (done.status, done.out.splitlines()[-1]) == (0, "1 pictures, 1 captions, 9 skipped")
+    assert done.err == "" and "text.jpg: not a picture" in cli("pictures", "find", "good", "--pictures", folder).err
 
 
 def test_a_damaged_header_gives_a_picture_or_an_input_error():
