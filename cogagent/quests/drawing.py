@@ -9,7 +9,7 @@ import numpy as np
 from cogagent.errors import InputError, suggest
 from cogagent.quests.assembly import MAX_INGREDIENTS, Design, assemble
 from cogagent.quests.recipe import Recipe
-from cogagent.quests.recipes.corpus import build_corpus, load_corpus
+from cogagent.quests.recipes.corpus import corpus_of, load_corpus
 from cogagent.quests.recipes.markov import Markov, check_count, too_small
 from cogagent.quests.theme import Theme
 
@@ -38,7 +38,7 @@ class Generator:
         if own and method == "lm" and models is None:
             hint = "use the method markov, or a corpus with instructions in the theme's verbs"
             raise InputError(f"the {theme.name} theme's recipes have no instructions to learn from; {hint}")
-        self.corpus = build_corpus(theme.recipes.values(), f"of {theme.name}") if own else load_corpus(corpus)
+        self.corpus = corpus_of(theme.recipes.values(), f"of {theme.name}") if own else load_corpus(corpus)
         self._markov = Markov(self.corpus)
         self.model: LanguageModel | None = None
         if method == "lm":
