@@ -1,6 +1,8 @@
 """SceneIT's network: a stacked GRU over the text, an eye for the pictures, and a scorer of commands."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -15,8 +17,10 @@ from cogagent.neural.gate import PriorGate
 from cogagent.neural.meanings import Meanings
 from cogagent.neural.pictures.eyes import Eye
 from cogagent.neural.text import TextEncoder, WordTable
+from cogagent.neural.vectors import Vectors
 
 TEXTS = 4
+_SENTENCE = re.compile(r"\w[^.!?\n]*")
 
 
 class View(NamedTuple):
@@ -43,15 +47,23 @@ class Scores(NamedTuple):
 
 
 class LargeEncoder(nn.Module):
-    """A frozen sentence encoder, in place of the GRU over words."""
+    """A frozen sentence encoder, in place of the GRU over words.
+
+    A text is the mean of its sentences, which recur far more often than whole descriptions do.
+    """
 
     def __init__(self, meanings: Meanings, hidden: int) -> None:
         super().__init__()
         self.meanings, self.head = meanings, nn.Linear(meanings.size, hidden)
+        self._meaning = lru_cache(1 << 14)(self._mean)
 
     def forward(self, texts: Sequence[str]) -> Tensor:
-        vectors = send(self.meanings.vectors(texts), self.head.weight.device)
-        return torch.tanh(self.head(vectors * self.meanings.size**0.5))
+        vectors = send(np.array(list(map(self._meaning, texts))), self.head.weight.device)
+        return torch.tanh(self.head(nn.functional.normalize(vectors) * self.meanings.size**0.5))
+
+    def _mean(self, text: str) -> Vectors:
+        mean: Vectors = self.meanings.vectors(_SENTENCE.findall(text) or [""]).mean(0)
+        return mean
 
 
 class Network(nn.Module):
