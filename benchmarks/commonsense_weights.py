@@ -2,7 +2,7 @@
 
 An agent plays the `tuning` games and the training games. Each placement that paid is then a choice among the house's
 furniture, given what had been tried before it and the memory of one level's training. A conditional logit is fitted to
-these choices. Neither `valid` nor `unseen` is played, and no game's metadata is read.
+these choices. No game's metadata is read. Half of the `tuning` games are set in the houses of `valid`.
 """
 
 import numpy as np

@@ -1,12 +1,13 @@
 """A study whose test episodes are independent: each is played by a new copy of the agent as training left it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import closing
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
+from cogagent.errors import SettingError
 from cogagent.experiments.cell import Cell
 from cogagent.experiments.condition import Condition
 from cogagent.experiments.episodes import Episodes, Session, world_class
@@ -19,6 +20,13 @@ class HeldOut(Episodes):
 
     Whatever an agent learns in a test episode, in its memory or anywhere else, ends with that episode.
     """
+
+    def check(self, condition: Condition) -> Iterable[SettingError]:
+        warnings, episodes = list(super().check(condition) or ()), condition.budget.test
+        if episodes and episodes % (games := _test_games(condition)):
+            uneven = f"{episodes} episodes do not give the {games} test games equal weight; use a multiple of {games}"
+            warnings.append(SettingError(uneven, ("budget", "test")))
+        return warnings
 
     def run(self, cell: Cell) -> Mapping[str, float]:
         given, cell.condition = cell.condition, _with_test(cell.condition)
@@ -78,7 +86,9 @@ class Copies(Policy):
 
 
 def _with_test(condition: Condition) -> Condition:
-    if condition.budget.test is not None or condition.budget.train == 0:
-        return condition
+    return condition.vary({"budget.test": _test_games(condition)}) if condition.budget.test is None else condition
+
+
+def _test_games(condition: Condition) -> int:
     with closing(condition.world.build(phase="test")) as world:
-        return condition.vary({"budget.test": world.episodes or 1})
+        return world.episodes or 1

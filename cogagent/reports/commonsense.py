@@ -1,14 +1,16 @@
 """TextWorld Commonsense beside the published scores, and what the commonsense agent has learned and did."""
 
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 from cogagent.experiments.cell import MEMORY_FILE
+from cogagent.experiments.episodes import PHASES
 from cogagent.experiments.result import Result
 from cogagent.memory import AssociativeMemory
 from cogagent.policies.commonsense import likeness, outcomes
 from cogagent.reports.blocks import Listing, Section, Table
+from cogagent.worlds.text.commonsense import OWN_SETS
 
 SOURCE = "Murugesan, Chaudhury and Talamadupula (2022), Table 1"
 AGENTS = ("Random", "Text", "SceneIT")
@@ -29,20 +31,24 @@ ROWS = 25
 
 
 def published(result: Result) -> Iterator[Section]:
-    """A table for each level that was played."""
-    own = {name: each["world"] for name, each in result.conditions.items() if each["world"]["kind"] == "twc"}
-    tables = []
-    for level in dict.fromkeys(world["level"] for world in own.values()):
-        rows: list[list[Any]] = []
-        for name, world in own.items():
-            if world["level"] == level and "normalised" in (metrics := result.summary["conditions"].get(name, {})):
-                games = world["test"] or world["game"] or "valid"
-                rows.append([name, games, f"{metrics['normalised']['mean']:.2f}", f"{metrics['steps']['mean']:.2f}"])
-        for split, at in (("IN", 0), ("OUT", 2)):
-            theirs = zip(AGENTS, TABLE_1[level], strict=True)
-            rows += [[f"{name}, published", split, *(f"{x:.2f}" for x in cells[at : at + 2])] for name, cells in theirs]
-        caption = f"The {level} level. Published figures are from {SOURCE}."
-        tables.append(Table(("agent", "test games", "normalised", "steps"), rows, caption))
+    """The run's scores, then the published ones: of its level, or of every level if it was tested on a folder."""
+    worlds = {name: each["world"] for name, each in result.conditions.items() if each["world"]["kind"] == "twc"}
+    rows: list[list[str]] = []
+    levels: set[str] = set()
+    for name, world in worlds.items():
+        games = world["test"] or world["game"] or "valid"
+        level = world["level"] if games in ("valid", *OWN_SETS) else ""
+        levels.update([level] if level else TABLE_1)
+        if "normalised" in (metrics := result.summary["conditions"].get(name, {})):
+            rows.append([name, level, games, *(f"{metrics[each]['mean']:.2f}" for each in ("normalised", "steps"))])
+    for level, (split, at) in product((each for each in TABLE_1 if each in levels), (("IN", 0), ("OUT", 2))):
+        for name, cells in zip(AGENTS, TABLE_1[level], strict=True):
+            rows.append([f"{name}, published", level, split, *(f"{cell:.2f}" for cell in cells[at : at + 2])])
+    columns = ("agent", "level", "test games", "normalised", "steps")
+    tables: list[Table | str] = [Table(columns, rows, f"Published figures are from {SOURCE}.")]
+    trained, tested = ({line.get("game") for line in result.episodes if line["phase"] == each} for each in PHASES)
+    if both := (trained & tested) - {None}:
+        tables.append(f"{len(both)} of the {len(tested)} test games were also trained on, unlike the paper's.")
     about = (
         "The paper's IN games are those called valid. Its OUT games have objects that training lacks; those called "
         "unseen and tuning are "

@@ -58,5 +58,9 @@ def test_nothing_learned_in_a_test_episode_reaches_the_next(changes, tmp_path):
     assert len({line["draw"] for line in tested}) == 3
 
 
+def test_a_budget_of_steps_never_cuts_the_test(tmp_path):
+    assert len(run(tmp_path, **{"budget.train": 0, "budget.steps": 1, "policy": {"kind": "random"}})[1]) == 3
+
+
 def test_the_same_policy_leaks_in_the_plain_study(tmp_path):
     assert run(tmp_path, "episodes", **{"budget.test": 3})[1][-1]["counts"] == [7, 7, 3]

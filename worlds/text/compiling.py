@@ -21,7 +21,7 @@ def game_files(path: Path) -> list[Path]:
     """A game, or each game in a folder: its .z8 file if it has one, or else its .json file."""
     if not path.is_dir():
         return [_checked(path)]
-    games = {each.stem: each for suffix in ("ulx", "json", "z8") for each in path.glob(f"*.{suffix}")}
+    games = {each.stem: each for suffix in ("ulx", "json", "z8") for each in path.glob(f"[!.]*.{suffix}")}
     if not games:
         raise InputError(f"{path} has no TextWorld games (.z8 or .json files)")
     return [_checked(games[stem]) for stem in sorted(games)]

@@ -10,8 +10,9 @@ from pydantic import Field
 
 from cogagent.errors import require
 from cogagent.files.atomic import write_atomically, writing
+from cogagent.worlds.text.game import TextGame
 from cogagent.worlds.text.textworld import TextWorld
-from cogagent.worlds.world import Metric, World
+from cogagent.worlds.world import Metric
 
 Steps = Annotated[int, Field(ge=1)]
 Count = Annotated[int, Field(ge=1, le=10_000)]
@@ -61,4 +62,4 @@ class SplitGames(TextWorld):
 
     @classmethod
     def summarise(cls, episodes: Sequence[Mapping[str, Any]]) -> dict[str, float]:
-        return World.summarise.__func__(cls, episodes)  # type: ignore[attr-defined,no-any-return]
+        return super(TextGame, cls).summarise(episodes)

@@ -45,6 +45,7 @@ class Game:
     """One game, which keeps no episode in progress."""
 
     def __init__(self, path: Path) -> None:
+        self.source = path
         self.story, described = load_game(path)
         self.emulator, self.logic = open_story(self.story), Logic(described)
         self.max_score: int = described.max_score
@@ -129,7 +130,8 @@ class TextWorld(TextGame):
 
     def record(self) -> dict[str, Any]:
         game, turn = self.now.game, self.now.turn
-        return {"game": str(game.story), "game_seed": GAME_SEED, "won": turn.won} | scored(turn.score, game.max_score)
+        files = {"game": str(game.story), "source": str(game.source)}
+        return files | {"game_seed": GAME_SEED, "won": turn.won} | scored(turn.score, game.max_score)
 
     def render(self) -> str:
         game, turn, _, steps = self.now

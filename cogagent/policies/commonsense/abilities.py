@@ -38,16 +38,12 @@ class Abilities:
             cue.removeprefix("site of "): own for cue, own in self._with.items() if cue.startswith("site of ")
         }
         """For each command without objects, the rooms in which it has paid."""
-        self.carried = frozenset(
-            cue.removeprefix("moving with ") for cue, own in self._always.items() if own == {"comes along"}
-        )
-        """The verbs whose things have always come along to the next room."""
+        met = self._seen.get("first sight", 0)
+        usual = {verb for verb, things in self._with["first sight"].items() if things > met / 2}
         self._needs: dict[tuple[str, int], frozenset[str]] = {}
         two = (cue.removeprefix("second of ") for cue in sorted(self._seen) if cue.startswith("second of "))
-        self.pair_verbs = [
-            verb for verb in two if verb.count(SLOT) == 2 and (not self.carried or self.needs(verb, 0) & self.carried)
-        ]
-        """The two-object verbs whose first object can be brought to the second."""
+        self.pair_verbs = [verb for verb in two if verb.count(SLOT) == 2 and self.needs(verb, 0) - usual]
+        """The two-object verbs for which a thing must be made ready. Any other is on offer at sight, or never."""
         self.paying = frozenset(self._with["pays"])
 
     def is_open(self, verb: str) -> bool:
@@ -94,6 +90,10 @@ class Lessons:
     def learn(self, skill: Skill, step: Step, room: str, before: Mapping[str, Thing], notes: Notes) -> None:
         """``room`` and the things ``before`` are those that the command was given among."""
         things = notes.things
+        for name, thing in before.items():
+            if (lesson := f"{notes.game} met {name}") not in self.taught:
+                self.taught.add(lesson)
+                self.memory.observe(sorted(thing.verbs), ["first sight"], RELATION)
         roles = {(each.verb, slot, str(name)) for each in notes.offered for slot, name in enumerate(each.args)}
         for verb, slot, name in sorted(roles):
             self.teach(notes, f"slot {slot} of {verb}", things[name].verbs)
@@ -103,8 +103,9 @@ class Lessons:
             self.teach(notes, f"after {skill.verb}", things[name].verbs)
         if step.outcome == "gain":
             self.teach(notes, *(("pays", [skill.verb]) if skill.args else (f"site of {skill.verb}", [room])))
-        if step.moved:
-            self._learn_move(spell(skill), room, before, notes)
+        for earlier, there in notes.map.exits[notes.room].items() if step.moved else ():
+            if there == room:
+                self.teach(notes, f"back from {earlier}", [spell(skill)])
 
     def teach(self, notes: Notes, cues: str | list[str], items: Iterable[str], relation: str = RELATION) -> None:
         """Count a cue, or several, with some items, unless this game has taught that already."""
@@ -112,13 +113,3 @@ class Lessons:
         if (lesson := f"{notes.game} {cues} {items}") not in self.taught:
             self.taught.add(lesson)
             self.memory.observe(items, [cues] if isinstance(cues, str) else cues, relation)
-
-    def _learn_move(self, command: str, room: str, before: Mapping[str, Thing], notes: Notes) -> None:
-        for name, thing in before.items():
-            if thing.room == room:
-                along = name in notes.things and notes.things[name].room == notes.room
-                for verb in sorted(thing.verbs):
-                    self.teach(notes, f"moving with {verb}", ["comes along" if along else "stays"])
-        for earlier, there in notes.map.exits[notes.room].items():
-            if there == room:
-                self.teach(notes, f"back from {earlier}", [command])

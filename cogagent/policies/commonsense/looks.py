@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cogagent.neural.meanings import Meanings
-from cogagent.neural.pictures.features import Features
+from cogagent.neural.meanings import MINILM, Meanings
+from cogagent.neural.pictures.features import RESNET, Features
 from cogagent.neural.pictures.retrieval import Retriever
 from cogagent.neural.vectors import Vectors
 
@@ -18,9 +18,9 @@ SAMPLE = 64
 class Looks:
     """A unit vector for each name, or zeros where no picture matches it."""
 
-    def __init__(self, pictures: Path, device: str) -> None:
-        self.retriever = Retriever(pictures, meanings=Meanings(device=device))
-        self.features, pixels = Features(device=device), self.retriever.album.pixels
+    def __init__(self, pictures: Path, device: str, resnet: str = RESNET, captions: str = MINILM) -> None:
+        self.retriever = Retriever(pictures, meanings=Meanings(captions, device, "policy.caption_encoder"))
+        self.features, pixels = Features(resnet, device, "policy.picture_encoder"), self.retriever.album.pixels
         self.mean = self.features.vectors(list(pixels[:: len(pixels) // SAMPLE + 1])).mean(axis=0)
         self._known: dict[str, Vectors] = {}
 

@@ -54,8 +54,8 @@ class Planner:
         self.aims: dict[Place, Goal] = {}
         """For each command, the likeliest goal that it serves."""
         self._offered = set(notes.offered)
-        read = {cue for thing in notes.things for cue in notes.read_about(thing)}
-        self._verbs = [verb for verb in abilities.pair_verbs if verb in abilities.paying or opening(verb) in read]
+        self._read = {cue for thing in notes.things for cue in notes.read_about(thing)}
+        self._verbs = [verb for verb in abilities.pair_verbs if verb in abilities.paying or opening(verb) in self._read]
         """Those whose commands are weighed even when they are not on offer."""
         goals = list(self._goals())
         self.pending = any(map(self._sure, goals))
@@ -134,7 +134,9 @@ class Planner:
 
     def _net(self, skill: Skill) -> float:
         gain, loss, _ = self.chances(skill)
-        return gain - loss
+        # With nothing read, a verb that pays in one place of many is still the best hope.
+        hope = not self._read and self.abilities.is_open(skill.verb)
+        return max(gain - loss, 2 * HOPELESS) if hope else gain - loss
 
     def _seconds(self, verb: str, offered: set[str]) -> dict[str, tuple[Skill, ...]]:
         """The things that might be a verb's second object, each with what must be done to it first."""

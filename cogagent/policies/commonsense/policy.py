@@ -11,7 +11,7 @@ from cogagent.data import DataPath
 from cogagent.errors import SettingError, require
 from cogagent.loop import Context, Decision, Policy, Transition
 from cogagent.memory import AssociativeMemory
-from cogagent.neural.meanings import Meanings
+from cogagent.neural.meanings import MINILM, Meanings
 from cogagent.policies.commonsense import abilities, likeness, outcomes
 from cogagent.policies.commonsense.abilities import Abilities, Lessons
 from cogagent.policies.commonsense.likeness import Encoder, Likeness, name_cues
@@ -60,12 +60,15 @@ class Commonsense(Policy):
         trials: Annotated[float, Field(ge=0, le=1)] = 0.8,
         encoder: str = MPNET,
         pictures: DataPath | None = None,
+        picture_encoder: str | None = None,
+        caption_encoder: str = MINILM,
         device: Literal["auto", "cpu", "cuda"] = "auto",
     ) -> None:
         self.memory, self.rng, self.trials = memory, rng, trials
         self.encoders: list[Encoder] = [_meanings_of(encoder, device, "policy.encoder")] if primed else []
         if primed and pictures:
-            self.encoders.append(require(f"{__package__}.looks", "neural").looks_of(pictures, device))
+            looks = require(f"{__package__}.looks", "neural")
+            self.encoders.append(looks.looks_of(pictures, device, picture_encoder or looks.RESNET, caption_encoder))
         self.outcomes, self.lessons = Outcomes(memory), Lessons(memory)
         self.episodes: dict[int, _Episode] = {}
 

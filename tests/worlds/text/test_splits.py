@@ -3,6 +3,8 @@
 import hashlib
 import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -38,9 +40,20 @@ def test_twc_beats_the_published_cell_and_replays_in_plain_textworld(data, cli):
     env = textworld.start(tested[-1]["game"])
     env.reset()
     assert [env.step(command)[1:] for command in tested[-1]["actions"]][-1] == (tested[-1]["score"], True)
+    assert {Path(line["source"]).parent for line in tested} == {data / "twc/easy/valid"}
     page = (result.folder / "report.html").read_text("utf-8")
     assert all(text in page for text in ("SceneIT, published", "19.58", "wet hoodie"))
     assert [row["action"] for row in result.trace(episode=4)] == tested[4]["actions"]
+
+
+def test_folders_of_games_are_played_and_an_overlap_is_reported(data, tmp_path):
+    (games := tmp_path / "games").mkdir()
+    shutil.copy(min((data / "twc/easy/train").glob("*.json")), games / "mine.json")
+    (games / "._mine.json").write_bytes(b"\0\5\x16\7\xff")
+    changes = {"world.train": str(games), "world.test": str(games), "seeds": 1, "budget.train": 2}
+    result = cogagent.run("twc", changes, only="unprimed", out=tmp_path / "run", workers=1)
+    page = (result.folder / "report.html").read_text("utf-8")
+    assert all(text in page for text in ("1 of the 1 test games were also trained on", "19.58", "44.08"))
 
 
 def test_the_catalogs_checksums_are_those_of_the_games(data):
