@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -107,7 +107,11 @@ class RecalledActions(ValidActions):
 
     def state(self) -> Mapping[str, Any]:
         numbers: dict[Skill, int] = {}
-        lists = {"situations": self._situations, "rooms": self._in_room, "things": self._with_thing}
+        lists: dict[str, Mapping[Any, Iterable[Skill]]] = {
+            "situations": self._situations,
+            "rooms": self._in_room,
+            "things": self._with_thing,
+        }
         own: dict[str, Any] = {
             name: [(key, [numbers.setdefault(skill, len(numbers)) for skill in each[key]]) for key in each]
             for name, each in lists.items()
@@ -135,7 +139,7 @@ class RecalledActions(ValidActions):
         room = parents[self.emulator.player]
         inside = parents == room if room else np.arange(len(parents)) == self.emulator.player
         count = 0
-        while count < (count := np.count_nonzero(inside)):
+        while count < (count := int(np.count_nonzero(inside))):
             inside |= inside[parents]
         if (named := self._mentions.find(look)) is None:
             nouns = map(self._stem, self.emulator.grammar.nouns(look))

@@ -109,7 +109,7 @@ class _Rows:
             applies &= self.partial | (self.code[len(chosen) + 1] == NOTHING)
         for wanted, taken in zip(self.code, chosen, strict=False):
             applies &= (wanted == NOTHING) | (wanted == taken.index_select(0, self.owners))
-        spread = self.activations.new_zeros(shape[0] * self.kinds * shape[1])
+        spread: Tensor = self.activations.new_zeros(shape[0] * self.kinds * shape[1])
         spread.scatter_reduce_(0, self.lines * shape[1] + choice.clamp(min=0), self.activations * applies, "amax")
         return spread.view(shape[0], self.kinds, shape[1])
 

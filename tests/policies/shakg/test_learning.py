@@ -2,10 +2,11 @@ from statistics import fmean
 
 import numpy as np
 import pytest
+import torch
 
 from cogagent.memory import AssociativeMemory
 from cogagent.policies.shakg.baselines import DRRN, TDQN
-from cogagent.policies.shakg.priors import shuffle
+from cogagent.policies.shakg.priors import FAILED, RULES, WAY, name_of, shuffle
 
 QUICK = {"rate": 0.01, "rollout": 2}
 PLAIN = {"priors": "none", "training": QUICK}
@@ -65,6 +66,29 @@ def test_a_rewarded_tool_is_taught_to_the_named_relation(agent, play):
     memory = AssociativeMemory()
     play(agent(memory, relation="tool"), 500)
     assert [list(memory.prime([colour], relation="tool")) for colour in ("red", "blue")] == [["red key"], ["blue key"]]
+
+
+def test_the_memory_holds_only_commands_that_were_played(agent, play):
+    memory, played = AssociativeMemory(), set()
+    policy = agent(memory)
+    did = policy.senses.did
+    policy.senses.did = lambda context, skill: (played.add(name_of(skill)), did(context, skill))
+    play(policy, 3, worlds=1)
+    held = {item for relation in RULES for _, item, _ in memory.links(relation)}
+    assert set() < held <= played
+
+
+def test_a_failed_command_counts_against_its_last_choice_alone(agent, play):
+    policy = agent()
+    play(policy, 100)
+    template, door, key = policy.lexicon.find("unlock OBJ with OBJ", ["door", "red key"])
+    lifts = {}
+    for kind in (FAILED, WAY):
+        priors, codes = [np.array([[kind, template, door, key, 1]], np.float32)], torch.tensor([[template, door, key]])
+        decoding = policy.network.decoder(torch.zeros(1, 16), [{door, key}], priors, codes)
+        slots = zip(decoding.primed, decoding.unprimed, codes[0], strict=True)
+        lifts[kind] = [(primed - plain)[0, code].sign().item() for primed, plain, code in slots]
+    assert lifts == {FAILED: [0, 0, -1], WAY: [1, 1, 1]}
 
 
 def test_shuffling_keeps_the_activations_and_the_graph_mask():

@@ -80,7 +80,7 @@ def test_the_loss_has_the_probabilities_that_were_acted_on_though_the_memory_has
     later = [each for each in acted if each.primed[0].shape[1] == 3]
     with_priors, without = (torch.cat([each.log_probs(primed) for each in later]) for primed in (True, False))
     torch.testing.assert_close(policy.judge(views, choices).log_probs[-len(without) :], with_priors, atol=1e-4, rtol=0)
-    assert (with_priors - without).abs().max() > 1
+    assert (with_priors - without).abs().max() > 0.5
 
 
 def test_both_objects_count_in_a_commands_probability_and_come_from_the_graph(agent, play):

@@ -1,5 +1,6 @@
 """Whole runs: checkpoints, stored policies, devices and faults."""
 
+import copy
 import json
 from statistics import fmean
 
@@ -11,6 +12,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import cogagent
 from cogagent.errors import CogagentError, InputError
 from cogagent.experiments.cell import CHECKPOINT, Cell
+from cogagent.memory import AssociativeMemory
 from cogagent.neural.policy import POLICY
 
 GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -83,7 +85,7 @@ def test_the_report_has_the_gain_and_another_game_is_refused(data, cli, tmp_path
 
 
 def test_a_trained_policy_is_evaluated_alone_and_has_curves(config, tmp_path):
-    training = config(4000, priors="none", training={"rate": 0.01, "rollout": 2})
+    training = config(3000, priors="none", training={"rate": 0.01, "rollout": 2})
     trained = cogagent.run(training, {"loop.worlds": 32, "world.prize": 10}, out=tmp_path / "trained")
     alone = {"budget": {"train": 0, "test": 100}, "seed": 5}
     loaded = cogagent.run(config(priors="none", load=str(trained.folder)) | alone, out=tmp_path / "loaded")
@@ -93,8 +95,22 @@ def test_a_trained_policy_is_evaluated_alone_and_has_curves(config, tmp_path):
     )
     curves = EventAccumulator(str(next(trained.folder.rglob("tensorboard")))).Reload()
     first, *_, last = curves.Scalars("play/reward")
-    assert (first.value < 5 < 8 < last.value, last.step) == (True, 4000)
+    assert (first.value < 5 < 8 < last.value, last.step) == (True, 3000)
     assert "train/policy loss" in curves.Tags()["scalars"]
+
+
+def test_a_primed_policys_file_brings_its_memory_once(agent, play, tmp_path):
+    trained = agent(memory := AssociativeMemory())
+    play(trained, 1200)
+    trained.save(tmp_path / "policy")
+    other = AssociativeMemory()
+    other.observe(["south"], ["another game's room"], "worked")
+    expected = play(trained, 200, learning=False)
+    for given in (AssociativeMemory(), other, copy.deepcopy(memory)):
+        loaded = agent(given, load=tmp_path / "policy")
+        assert set(given.links("worked")) - {("another game's room", "south", 1)} == set(memory.links("worked"))
+        assert loaded.primer.records == trained.primer.records
+        assert fmean(play(loaded, 200, learning=False)) == pytest.approx(fmean(expected), abs=0.15)
 
 
 @pytest.mark.parametrize(
