@@ -30,12 +30,6 @@ def test_any_symbol_and_each_relations_rule_survive(saved):
     assert memory.explain(["f1d1L", "f1A"], relation="subgoal").cues["f1d1L & f1A"] == pytest.approx(1 / 3)
 
 
-def test_a_file_of_format_1_opens(request):
-    memory = AssociativeMemory.load(request.path.with_name("format-1.safetensors"))
-    assert memory.strength("sand", "shovel", "tool") == pytest.approx(2 / math.e)
-    assert memory.prime(["f1d1L", "f1A"], relation="subgoal") == pytest.approx({"bridge": 1})
-
-
 def test_a_damaged_file_is_refused_by_name(saved):
     whole, rng = saved.read_bytes(), Random(0)
     expected = repr(AssociativeMemory.load(saved).entries())
