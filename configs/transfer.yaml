@@ -26,7 +26,7 @@ conditions:
         world: {kind: text-mine, blocks: 16}
         policy: *network
         loop: {worlds: 32}
-        budget: {steps: 2048}
+        budget: {steps: 4096}
     world: {kind: minecraft-tools}
     policy: *bandit
     loop: {worlds: 1}

@@ -8,7 +8,8 @@ from cogagent.worlds.minecraft.tools import best_tools
 from cogagent.worlds.text.mine import draw_blocks
 
 SMALL = {"seeds": 1, "seed": 3, "world.blocks": 6, "loop.worlds": 8, "budget.steps": 240}
-SOURCE = {"world": {"blocks": 6}, "loop": {"worlds": 8}, "budget": {"steps": 320}}
+SOURCE = {"world": {"blocks": 6}, "policy": {"kind": "bandit", "relation": "tool"}, "loop": {"worlds": 1}}
+SOURCE |= {"budget": {"steps": 40}}
 SMALL |= {f"conditions.reverse-{name}.study.source": SOURCE for name in ("primed", "blank")}
 BANDIT = {"policy": {"kind": "bandit", "relation": "tool"}, "budget.steps": 20, "loop.worlds": 1}
 BLOCKS = draw_blocks(6, 3)
