@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from platformdirs import user_cache_path
 
+from cogagent import data
 from cogagent.errors import InputError
 from cogagent.files.arrays import Format
 from cogagent.files.atomic import writing
@@ -29,10 +30,10 @@ MAX_ALBUM_BYTES = 4_000_000_000
 """A limit on an album's pixels in memory, and on an archive's files once unpacked."""
 MAX_CAPTION_BYTES = 100_000
 TABLES = {"captions.csv": ("file", "caption"), "metadata.csv": ("file_name", "text")}
-_CACHED = Format("album", 2)
+_CACHED = Format("album", 3)
 NAMED_SKIPS = 20
 _SERIAL = re.compile(r"\d+[a-z]?|(?:\D*\d){3}.*")
-_CAMERAS = frozenset({"img", "image", "dsc", "pxl", "photo", "picture"})
+_CAMERAS = frozenset({"img", "image", "dsc", "dscn", "dscf", "pxl", "photo", "picture"})
 """One of these with only serial numbers says nothing of the picture."""
 
 
@@ -60,14 +61,14 @@ def cache_path(name: str) -> Path:
 def read_album(source: str | Path, size: int = 64, quiet: bool = False) -> Album:
     """The pictures of a folder or archive, ``size`` pixels a side. They are decoded again only after a change.
 
-    Files that are skipped are named on standard error, unless ``quiet``.
+    Files that are skipped are named on standard error, unless ``quiet``, or they are the default album's.
     """
     path = Path(source).expanduser().resolve()
     if not path.exists():
         raise InputError(f"{path}: no such folder or archive of pictures")
     files = [file for file in _files(path) if file.exists()] if path.is_dir() else [path]
     album = _album(path, size, _digest([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]))
-    if not quiet:
+    if not quiet and path != data.path_of("mulberry"):
         _name_once(tuple(album.skipped))
     return album
 
@@ -76,6 +77,7 @@ def caption_of(file: PurePosixPath) -> str:
     """The words of a file's name without serial numbers, or else its folder's: "pot/IMG_12.jpg" gives "pot"."""
     for name in (file.stem, file.parent.name):
         spaced = fold(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name)).replace("_", " ")
+        spaced = re.sub(r"\b([^\W\d]{3,})(\d+)\b", r"\1 \2", spaced)
         noun, _, ending = spaced.rpartition(" , ")
         words = re.findall(r"[^\W_]+(?:['-][^\W\d_]+)*", f"to {noun}" if ending == "to" else spaced)
         kept = [word for word in words if not _SERIAL.fullmatch(word) or word == words[0] in ("2d", "3d")]

@@ -10,12 +10,12 @@ import urllib.request
 from collections.abc import Callable
 from contextlib import suppress
 from email.message import Message
+from importlib.metadata import version
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 import numpy as np
 
-import cogagent
 from cogagent.errors import InputError
 from cogagent.files.arrays import Format
 from cogagent.files.atomic import lock_of
@@ -91,9 +91,7 @@ class Openverse:
 
     def _request(self, path: str, check: Callable[[bytes], object]) -> tuple[bytes | None, float]:
         """The reply, and how long to leave the server alone after it."""
-        request = urllib.request.Request(
-            self.address + path, headers={"User-Agent": f"cogagent/{cogagent.__version__}"}
-        )
+        request = urllib.request.Request(self.address + path, headers={"User-Agent": f"cogagent/{version('cogagent')}"})
         try:
             with urllib.request.urlopen(request, timeout=TIMEOUT) as reply:
                 if len(content := reply.read(MAX_BYTES + 1)) > MAX_BYTES:
