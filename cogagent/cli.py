@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 import cogagent
-from cogagent.errors import CogagentError, InputError, describe, suggest
+from cogagent.errors import CogagentError, InputError, describe, interruptible, suggest
 from cogagent.registry import catalog
 
 
@@ -20,7 +20,8 @@ def main(argv: Sequence[str] | None = None) -> None:
             signal.signal(stop, signal.default_int_handler)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
-        _dispatch(list(sys.argv[1:] if argv is None else argv))
+        with interruptible():
+            _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
         _fail("interrupted", 1)

@@ -43,6 +43,20 @@ def placed(*at: str | int) -> Iterator[None]:
         raise SettingError(str(error), (*at, *getattr(error, "at", ()))) from error
 
 
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Let Ctrl-C be a ``KeyboardInterrupt`` in a compiled kernel too, where numba wraps it in ``SystemError``."""
+    try:
+        yield
+    except SystemError as error:
+        cause: BaseException | None = error
+        while isinstance(cause, SystemError):
+            cause = cause.__cause__
+        if isinstance(cause, KeyboardInterrupt):
+            raise cause from None
+        raise
+
+
 def raised_at(error: BaseException) -> str:
     """The place that raised an error: from its traceback, or from the note that a worker process left on it."""
     notes = [note for note in getattr(error, "__notes__", ()) if note.startswith("raised in ")]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from cogagent.errors import CogagentError, SettingError, raised_at
+from cogagent.errors import CogagentError, SettingError, interruptible, raised_at
 from cogagent.experiments.cell import Cell
 from cogagent.loop.worker import follow_parent
 
@@ -17,7 +17,8 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 def run_cell(cell: Cell) -> None:
     """Run a cell. An error is marked with what it would lose on its way from a worker."""
     try:
-        cell.run()
+        with interruptible():
+            cell.run()
     except SettingError as error:
         error.condition = cell.condition.name
         raise
