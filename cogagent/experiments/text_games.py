@@ -105,7 +105,8 @@ class _GameSession(Session):
         known = next((line["game"] for line in lines if "game" in line), self.game)
         steps = sum(line["steps"] for line in lines if line["phase"] == "train")
         self.cell.write("games", {"game": self.game, "known_as": known, "max_score": most, **metrics, "steps": steps})
-        for table, rows in (("curve", text_scores.curve(lines)), ("graph", self._triples())):
+        curve = text_scores.curve(lines, self.cell.condition.loop.worlds)
+        for table, rows in (("curve", curve), ("graph", self._triples())):
             for row in rows:
                 self.cell.write(table, {"game": self.game, **row})
 

@@ -28,18 +28,30 @@ Row = dict[str, Any]
 Curves = Sequence[Sequence[Mapping[str, Any]]]
 
 
-def curve(lines: Sequence[Mapping[str, Any]]) -> Iterator[Row]:
+def curve(lines: Sequence[Mapping[str, Any]], worlds: int = 1) -> Iterator[Row]:
     """``score`` and ``best`` as training went on: at each new best, at even intervals, and at the end."""
     trained = [line for line in lines if line["phase"] == "train" and not line.get("cut")]
     recent: deque[float] = deque(maxlen=LAST_EPISODES)
-    steps, probes, best = 0, 0, -inf
-    for number, line in enumerate(trained, 1):
-        steps, probes = steps + line["steps"], probes + line.get("probes", 0)
+    probes, best = 0, -inf
+    for number, (line, steps) in enumerate(zip(trained, steps_taken(lines, worlds), strict=True), 1):
+        probes += line.get("probes", 0)
         recent.append(line["score"])
         left = len(trained) - number
         if line["score"] > best or left % (5 if left < 2 * LAST_EPISODES else 1 + len(trained) // CURVE_POINTS) == 0:
             best = max(best, line["score"])
             yield {"steps": steps, "probes": probes, "score": fmean(recent), "best": best}
+
+
+def steps_taken(lines: Sequence[Mapping[str, Any]], worlds: int) -> list[int]:
+    """The steps of the whole batch, unfinished episodes included, by the end of each whole episode of training.
+
+    The worlds step together, and after the first ``worlds`` episodes each starts when an earlier one has ended.
+    """
+    trained = [line for line in lines if line["phase"] == "train"]
+    rounds, total = [0] * worlds, sum(line["steps"] for line in trained)
+    for number, line in enumerate(line for line in trained if not line.get("cut")):
+        rounds.append(rounds[line.get("episode", number)] + line["steps"])
+    return [min(worlds * end, total) for end in rounds[worlds:]]
 
 
 def curve_mean(lines: Sequence[Mapping[str, Any]]) -> dict[str, float]:

@@ -10,10 +10,14 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import cogagent
+import cogagent.registry
 from cogagent.errors import CogagentError, InputError
 from cogagent.experiments.cell import CHECKPOINT, Cell
+from cogagent.experiments.text_scores import steps_taken
+from cogagent.loop import Loop
 from cogagent.memory import AssociativeMemory
 from cogagent.neural.policy import POLICY
+from cogagent.policies.simple import Random
 
 GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 TINY = {"policy.shape": {"word": 4, "high": 8, "low": 4, "node": 4}, "loop.worlds": 4, "policy.device": "cpu"}
@@ -82,6 +86,15 @@ def test_the_report_has_the_gain_and_another_game_is_refused(data, cli, tmp_path
     assert refused.status == 2
     assert "policy.load" in refused.err
     assert "was trained on detective, not on zork1" in refused.err
+
+
+@pytest.mark.parametrize("worlds", [1, 7])
+def test_a_curves_steps_count_the_batchs_unfinished_episodes(worlds, config):
+    make = cogagent.registry.find("world", config()["world"]["kind"])
+    loop = Loop([make() for _ in range(worlds)], Random(np.random.default_rng(0)), steps=700)
+    lines, steps = zip(*((line, loop.steps) for line in loop), strict=True)
+    whole = [count for line, count in zip(lines, steps, strict=True) if not line.get("cut")]
+    assert steps_taken(lines, worlds) == whole
 
 
 def test_a_trained_policy_is_evaluated_alone_and_has_curves(config, tmp_path):
