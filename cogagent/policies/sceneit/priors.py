@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cogagent.memory import AssociativeMemory
 from cogagent.policies.shakg.encoder import View
-from cogagent.policies.shakg.priors import GENERAL, WAY, Primer, cues_of
+from cogagent.policies.shakg.priors import GENERAL, IN_VIEW, WAY, Primer, cues_of
 from cogagent.policies.shakg.senses import NOTHING, Lexicon
 from cogagent.skills.text import spell
 
@@ -30,6 +30,9 @@ class CommandPrimer(Primer):
     def of_commands(self, world: int, view: View) -> NDArray[np.float32]:
         """Kinds × the commands on offer. Where several rows of a kind prime a command, the highest counts."""
         rows, codes = self.prime(world, view, ()), np.array(view.sight.codes)
+        # SHA-KG lifts the things in view over those in other rooms. Here that would lift a command over "go east".
+        rows = rows.copy()
+        rows[(rows[:, 0] == GENERAL) & (rows[:, 1] == NOTHING), 4] -= IN_VIEW
         priors = np.empty((len(OPENING), len(codes)), np.float32)
         for own, kind in zip(priors, (WAY, GENERAL), strict=False):
             chosen = rows[rows[:, 0] == kind][:, None]

@@ -9,7 +9,7 @@ import torch
 import cogagent
 from cogagent.errors import InputError
 from cogagent.experiments.config import Config
-from cogagent.loop import Loop
+from cogagent.loop import Context, Loop
 from cogagent.memory import AssociativeMemory
 from cogagent.neural.meanings import Meanings
 from cogagent.neural.pictures import imagination as imagining
@@ -94,6 +94,15 @@ def test_pictures_carry_a_rule_to_things_never_seen_and_text_does_not(pictures):
     assert min(scores(agent(pictures, priors="none"))) > 0.9
     seen, unseen = scores(agent(priors="none"))
     assert seen > 0.9 and unseen < 0.8
+
+
+def test_an_empty_memory_favours_no_command_over_one_without_objects():
+    policy, world = agent(), Sorting()
+    observation = world.reset(0)
+    observation = Observation((), (*observation.skills, Skill("go east")), 1, "Next.")
+    context = Context(0, 0, 0, False, observation, lambda name: world.describe(), traced=True)
+    (decision,) = policy.act([context])
+    assert len(decision.priors) == 3 and len(set(decision.priors.values())) == 1
 
 
 def test_the_memory_primes_a_rewarded_command_for_a_new_network():
