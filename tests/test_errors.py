@@ -20,10 +20,11 @@ def test_an_interrupt_inside_a_kernel_is_an_interrupt():
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt), interruptible():
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.01, 1)
             while True:
                 slow(5_000_000)
     finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
 
 
