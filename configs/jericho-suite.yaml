@@ -10,7 +10,7 @@ world:
   valid_steps: 100
   patience: 50
 policy: {kind: explorer}
-budget: {steps: 120000, test: 10}
+budget: {steps: 500000, test: 10}
 
 conditions:
   agent:

@@ -6,7 +6,7 @@ about: >-
 study: {kind: text-games}
 world: {kind: jericho-games, game: zork1, valid_steps: 100, patience: 50}
 policy: {kind: explorer}
-budget: {steps: 120000, test: 10}
+budget: {steps: 500000, test: 10}
 
 conditions:
   agent:
