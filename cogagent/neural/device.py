@@ -23,6 +23,15 @@ def choose_device(name: str = "auto", threads: int | None = None) -> torch.devic
     return torch.device("cuda")
 
 
+def fast_type(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware computes in it, and else float32, which is faster than its emulation."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
 def send(array: NDArray[Any], device: torch.device) -> torch.Tensor:
     """An array on a device. The host does not wait for the copy."""
     return torch.from_numpy(array).to(device, non_blocking=True)

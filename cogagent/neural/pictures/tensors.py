@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from cogagent.neural.device import fast_type
 from cogagent.neural.pictures.decoding import Pixels
 
 
@@ -17,12 +18,8 @@ def as_pixels(pictures: Tensor) -> Pixels:
 
 
 def fast(device: torch.device) -> torch.autocast:
-    """Computes in bfloat16 where the hardware has it. Elsewhere that would be slower than float32."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=native)
+    """Computes in bfloat16 where that is the faster type."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=fast_type(device) == torch.bfloat16)
 
 
 def channels_last(network: nn.Module) -> None:

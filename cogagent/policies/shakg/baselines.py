@@ -3,15 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 import torch
-from pydantic import ConfigDict, Field, validate_call
+from pydantic import ConfigDict, validate_call
 from torch import Tensor, nn
 
 from cogagent.errors import SettingError
 from cogagent.files.paths import InputPath
+from cogagent.files.validation import Share
 from cogagent.loop import Context, Decision, Transition
 from cogagent.neural.choices import EXCLUDED, sample
 from cogagent.neural.device import Device, send
@@ -204,8 +205,8 @@ class TDQN(QLearner[Heads]):
     def __init__(
         self,
         rng: np.random.Generator,
-        epsilon: Annotated[float, Field(ge=0, le=1)] = 0.5,
-        supervision: Annotated[float, Field(ge=0, le=1)] = 0.5,
+        epsilon: Share = 0.5,
+        supervision: Share = 0.5,
         valid_actions: ValidActions = "recalled",
         shape: Shape = Shape(),  # noqa: B008
         training: Replaying = Replaying(),  # noqa: B008

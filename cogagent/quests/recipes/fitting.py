@@ -33,12 +33,6 @@ class Job:
         return self.path.with_suffix(".checkpoint")
 
 
-def fast_type(device: torch.device) -> torch.dtype:
-    """bfloat16 where the processor computes in it, and else float32, which is faster than its emulation."""
-    native = torch.cuda.is_bf16_supported(False) if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
-
-
 def fit(
     weights: Mapping[str, torch.Tensor], loss_at: Callable[[int], torch.Tensor], steps: int, rate: float, job: Job
 ) -> None:

@@ -13,9 +13,10 @@ import torch
 from transformers import DynamicCache
 
 from cogagent.files.arrays import Format
+from cogagent.neural.device import fast_type
 from cogagent.neural.pretrained import load_model, load_tokenizer
 from cogagent.quests.recipes.examples import Lesson, example
-from cogagent.quests.recipes.fitting import Job, fast_type, fit
+from cogagent.quests.recipes.fitting import Job, fit
 from cogagent.quests.recipes.sampling import top_k
 
 WRITER = Format("recipe writer", 1)
