@@ -7,7 +7,7 @@ from contextlib import suppress
 from cogagent.errors import InputError
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.graph import KnowledgeGraph
-from cogagent.policies.explorer.priors import TEMPLATE, Priors, cues_of
+from cogagent.policies.habits import TEMPLATE, cues_of, reinforce
 from cogagent.skills import Skill
 from cogagent.skills.text import SLOT, spell
 
@@ -15,18 +15,17 @@ SUGGESTIONS = 10
 
 
 class Knowledge:
-    """Follows one episode. A command that changes the world teaches the memory, as the explorer's do."""
+    """Follows one episode. A command that changes the world teaches the memory."""
 
     def __init__(self, memory: AssociativeMemory) -> None:
         self.memory, self.graph = memory, KnowledgeGraph()
-        self._priors = Priors([], memory)
 
     def reinforce(self, command: str) -> None:
         """Learn from a command that worked in the scene last seen."""
         things = "|".join(map(re.escape, sorted(self._things(), key=len, reverse=True)))
         pattern, command = re.compile(rf"(?<= )(?:{things or '(?!)'})\b"), command.lower()
         if len(objects := tuple(pattern.findall(command))) <= 2:
-            self._priors.reinforce(self.graph.scene, pattern.sub(SLOT, command), objects)
+            reinforce(self.memory, self.graph.scene, pattern.sub(SLOT, command), objects)
 
     def way(self, answer: str) -> Iterator[str]:
         """The commands for an answer such as "go_to(Kitchen)". There are none if the map has no such room."""

@@ -23,7 +23,7 @@ from cogagent.neural.pictures.eyes import Eye, make_eye
 from cogagent.neural.pictures.sources import Pictures
 from cogagent.neural.policy import ends
 from cogagent.neural.tables import Names
-from cogagent.policies.explorer.priors import OBJECT, TEMPLATE
+from cogagent.policies.habits import OBJECT, TEMPLATE
 from cogagent.policies.sceneit.network import Network, View
 from cogagent.policies.sceneit.priors import OPENING, CommandPrimer
 from cogagent.policies.sceneit.record import Record

@@ -19,7 +19,7 @@ from cogagent.neural.choices import entropy
 from cogagent.neural.device import Device, send
 from cogagent.neural.policy import Weight
 from cogagent.neural.tables import Names
-from cogagent.policies.explorer.priors import OBJECT, TEMPLATE
+from cogagent.policies.habits import OBJECT, TEMPLATE
 from cogagent.policies.shakg.decoder import Decoder, Priors, valid_loss, valid_marks
 from cogagent.policies.shakg.encoder import Attention, Encoder, Shape, View, has_full_graph, has_sub_graphs
 from cogagent.policies.shakg.graphs import Cartographer, Division, EpisodeGraph

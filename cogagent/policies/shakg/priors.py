@@ -12,7 +12,7 @@ import numpy as np
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.graph import Scene
 from cogagent.memory.words import name_cues
-from cogagent.policies.explorer import priors as general
+from cogagent.policies import habits
 from cogagent.policies.shakg.decoder import Priors
 from cogagent.policies.shakg.encoder import View
 from cogagent.policies.shakg.senses import NOTHING, Code, Lexicon, Sight
@@ -74,7 +74,6 @@ class Primer:
         self.records: dict[str, float] = {}
         """For each cue of a way, the highest credit that it has had."""
         self.trails: dict[int, Trail] = {}
-        self._general = general.Priors((), memory)
         self._recalled: dict[tuple[Sight, float], Recall] = {}
         self._kept: dict[tuple[str, str], dict[str, float]] = {}
         self._general_kept: dict[tuple[str, ...], list[Row]] = {}
@@ -112,7 +111,7 @@ class Primer:
             trail.steps.append((cues, command, outcome.reward))
             trail.met.update(_marks(view.sight))
             if outcome.reward > 0 or (after and not trail.met.issuperset(_marks(after.sight))):
-                self._general.reinforce(view.sight.scene, skill.verb, general.objects_of(skill))
+                habits.reinforce(self.memory, view.sight.scene, skill.verb, habits.objects_of(skill))
         elif not skill.args or self.memory.strength(cues.room, command, "worked"):
             self._observe([command], [cues.scene], "failed")
         if outcome.reward < 0 or outcome.fault or (outcome.terminated and not outcome.reward):
@@ -189,18 +188,18 @@ class Primer:
         return self.lexicon.find(template, objects) if here.issuperset(objects) else None
 
     def _general_rows(self, scene: Scene, objects: tuple[str, ...]) -> list[Row]:
-        """From the relations that the explorer has too, whose cues mean the same in every game."""
-        cues = general.cues_of(scene, objects)
+        """From the relations whose cues mean the same in every game."""
+        cues = habits.cues_of(scene, objects)
         if (rows := self._general_kept.get(cues)) is None:
             thing = self.lexicon.things[objects[0]] if objects else NOTHING
-            active = self.memory.prime(cues, relation=general.TEMPLATE).items()
+            active = self.memory.prime(cues, relation=habits.TEMPLATE).items()
             known = (
                 (self.lexicon.templates.get(f"{len(objects)} {name}"), value / len(cues)) for name, value in active
             )
             primed = ((number, min(share, 1.0)) for number, share in known if number is not None and share > 0)
             rows = [(GENERAL, number, thing, NOTHING, share) for number, share in islice(primed, TEMPLATES_PRIMED)]
             if objects:
-                apt = IN_VIEW + min(max(self.memory.strength(cues[0], objects[0], general.OBJECT), 0.0), 1.0) / 2
+                apt = IN_VIEW + min(max(self.memory.strength(cues[0], objects[0], habits.OBJECT), 0.0), 1.0) / 2
                 rows += [(GENERAL, NOTHING, thing, NOTHING, apt), (GENERAL, NOTHING, NOTHING, thing, apt)]
             self._general_kept[cues] = rows
         return rows
