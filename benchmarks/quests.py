@@ -16,6 +16,7 @@ from timing import print_table
 
 ROUNDS = 5
 BATCH = 20
+LM_BATCH = 10
 BIN = Path(sys.executable).parent
 
 
@@ -53,6 +54,9 @@ def speed(out):
         ),
     }
     commands["quest make --method lm, 4 ingredients", 5] = lambda seed: ours("--rooms 5 --method lm", seed)
+    commands[f"quest make --method lm, 4 ingredients, each of {LM_BATCH}", 5] = lambda seed: (
+        ours(f"--rooms 5 --method lm --count {LM_BATCH}", seed) / LM_BATCH
+    )
     for rooms in (1, 5):
         ours(f"--rooms {rooms}", 0)
     times = [[command(seed) for command in commands.values()] for seed in range(1, ROUNDS + 1)]

@@ -1,6 +1,8 @@
 """The command line. Only the module of the command that is named gets imported."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -15,6 +17,8 @@ from cogagent.registry import catalog
 
 def main(argv: Sequence[str] | None = None) -> None:
     """Run a command, and exit with a message instead of a traceback if it fails."""
+    if argv is None:
+        _collect_rarely()
     try:
         for stop in (signal.SIGINT, signal.SIGTERM):  # A shell starts a background job with SIGINT ignored.
             signal.signal(stop, signal.default_int_handler)
@@ -34,6 +38,12 @@ def main(argv: Sequence[str] | None = None) -> None:
         if isinstance(error, CogagentError):
             _fail(str(error), 2 if isinstance(error, InputError) else 1)
         _fail(f"{describe(error)}\nSet COGAGENT_DEBUG=1 to see the traceback.", 1)
+
+
+def _collect_rarely() -> None:
+    """Searching the many lasting objects of numba and torch for cycles would take a third of a short command."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _dispatch(words: list[str]) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from cogagent.errors import CogagentError, SettingError, interruptible, raised_at
 from cogagent.experiments.cell import Cell
+from cogagent.experiments.garbage import swept
 from cogagent.loop.worker import follow_parent
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
@@ -17,7 +18,7 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 def run_cell(cell: Cell) -> None:
     """Run a cell. An error is marked with what it would lose on its way from a worker."""
     try:
-        with interruptible():
+        with interruptible(), swept():
             cell.run()
     except SettingError as error:
         error.condition = cell.condition.name

@@ -1,5 +1,6 @@
 """A study whose test episodes are independent: each is played by a new copy of the agent as training left it."""
 
+import gc
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import closing
 from copy import deepcopy
@@ -11,6 +12,7 @@ from cogagent.errors import SettingError
 from cogagent.experiments.cell import Cell
 from cogagent.experiments.condition import Condition
 from cogagent.experiments.episodes import Episodes, Session, world_class
+from cogagent.experiments.garbage import swept
 from cogagent.loop import Context, Decision, Policy
 from cogagent.memory import AssociativeMemory
 
@@ -39,11 +41,13 @@ class HeldOut(Episodes):
 
 class _Session(Session):
     def play(self, phase: str) -> None:
+        if phase != "test":
+            return super().play(phase)
         trained = self.policy
-        if phase == "test":
-            self.policy = Copies(trained, self._copier(trained))
+        self.policy = Copies(trained, self._copier(trained))
         try:
-            super().play(phase)
+            with swept():
+                super().play(phase)
         finally:
             self.policy = trained
 
@@ -75,6 +79,7 @@ class Copies(Policy):
         return self.trained.privileges(learning)
 
     def begin(self, context: Context) -> None:
+        gc.collect()  # The last episode's copy.
         self.playing[context.index] = self.copy(context.episode)
         self.playing[context.index].begin(context)
 

@@ -1,3 +1,5 @@
+import weakref
+
 import pytest
 
 import cogagent
@@ -40,6 +42,20 @@ class Hoarder(Policy):
         self.steps = state["steps"]
 
 
+class Knot(Hoarder):
+    """Refers to itself, as a policy does that caches one of its methods."""
+
+    alive = weakref.WeakSet()
+
+    def begin(self, context):
+        self.itself = self
+        self.alive.add(self)
+
+    def end(self, context):
+        return {"alive": len(self.alive)}
+
+
+cogagent.register("policy", "knot", Knot)
 cogagent.register("world", "three", Three)
 cogagent.register("policy", "hoarder", Hoarder)
 
@@ -64,3 +80,9 @@ def test_a_budget_of_steps_never_cuts_the_test(tmp_path):
 
 def test_the_same_policy_leaks_in_the_plain_study(tmp_path):
     assert run(tmp_path, "episodes", **{"budget.test": 3})[1][-1]["counts"] == [7, 7, 3]
+
+
+@pytest.mark.parametrize(("study", "most"), [("episodes", 1), ("held-out", 2)])
+def test_finished_agents_are_freed_before_the_next_is_built(study, most, tmp_path):
+    tested = run(tmp_path, study, **{"policy.kind": "knot", "seeds": 4, "budget.test": 6})[1]
+    assert [line["alive"] for line in tested] == [most] * 24
