@@ -1,4 +1,5 @@
 import weakref
+from typing import ClassVar
 
 import pytest
 
@@ -45,7 +46,7 @@ class Hoarder(Policy):
 class Knot(Hoarder):
     """Refers to itself, as a policy does that caches one of its methods."""
 
-    alive = weakref.WeakSet()
+    alive: ClassVar = weakref.WeakSet()
 
     def begin(self, context):
         self.itself = self
