@@ -32,6 +32,11 @@ def fast_type(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def fast(device: torch.device) -> torch.autocast:
+    """Computes in bfloat16 where that is the faster type."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=fast_type(device) == torch.bfloat16)
+
+
 def send(array: NDArray[Any], device: torch.device) -> torch.Tensor:
     """An array on a device. The host does not wait for the copy."""
     return torch.from_numpy(array).to(device, non_blocking=True)

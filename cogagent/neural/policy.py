@@ -85,14 +85,15 @@ class NeuralPolicy(Policy, Generic[Network]):
 
     def learn(self, transitions: Sequence[Transition]) -> None:
         """Counts the steps and the episodes' rewards, for the curves."""
-        self.trainer.steps += len(transitions)
+        curves = self.trainer.curves
+        curves.steps += len(transitions)
         for each in transitions:
             self._returns[each.context.index] = self._returns.get(each.context.index, 0.0) + each.outcome.reward
-        self.trainer.note({"play/valid share": sum(each.outcome.success for each in transitions) / len(transitions)})
+        curves.note({"play/valid share": sum(each.outcome.success for each in transitions) / len(transitions)})
 
     def end(self, context: Context) -> Mapping[str, Any] | None:
         if context.index in self._returns:
-            self.trainer.note({"play/reward": self._returns.pop(context.index), "play/steps": context.steps})
+            self.trainer.curves.note({"play/reward": self._returns.pop(context.index), "play/steps": context.steps})
         return None
 
     def state(self) -> dict[str, Any] | None:
@@ -122,8 +123,8 @@ class NeuralPolicy(Policy, Generic[Network]):
         self.game = entries["game"]
 
     def close(self) -> None:
-        self.trainer.close()
-        if self.folder and self.trainer.steps:
+        self.trainer.curves.close()
+        if self.folder and self.trainer.curves.steps:
             self.save(self.folder / POLICY_FILE)
 
 

@@ -168,7 +168,7 @@ def test_stopped_training_goes_on_to_the_same_weights(part, place, corpus, tmp_p
 
 
 def test_training_needs_no_bfloat16(place, corpus, models, tmp_path, monkeypatch):
-    monkeypatch.setattr(writer, "fast_type", lambda device: torch.float32)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
     train(corpus, tmp_path, model=str(place / "gpt2"), parts=["instructions"], steps=60, **QUIET)
     lines = writer.Writer(tmp_path / "instructions.safetensors").lines
     assert "Supper" in lines("Ingredients: egg, flour\nTitle:", 4, np.random.default_rng(0))

@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from cogagent.neural.device import send
+from cogagent.neural.device import fast, send
 from cogagent.neural.pictures import sources
 from cogagent.neural.pictures.album import read_album
 from cogagent.neural.pictures.decoding import Pixels
@@ -21,7 +21,7 @@ from cogagent.neural.pictures.matcher import ImageEncoder
 from cogagent.neural.pictures.resnet import ResNet, frozen_resnet
 from cogagent.neural.pictures.retrieval import Match
 from cogagent.neural.pictures.sources import Pictures, Prompts, Source
-from cogagent.neural.pictures.tensors import as_pixels, as_tensor, fast
+from cogagent.neural.pictures.tensors import as_pixels, as_tensor
 
 _SETTING = "policy.pictures.encoder"
 _SAMPLE = 32

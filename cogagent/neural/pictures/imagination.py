@@ -15,14 +15,14 @@ from torch import Tensor, nn
 from cogagent.errors import InputError
 from cogagent.files.arrays import Format
 from cogagent.files.atomic import lock_of
-from cogagent.neural.device import choose_device
+from cogagent.neural.device import choose_device, fast
 from cogagent.neural.meanings import MINILM, Meanings
 from cogagent.neural.pictures import training
 from cogagent.neural.pictures.album import Album, cache_path
 from cogagent.neural.pictures.attngan import Generator
 from cogagent.neural.pictures.decoding import Pixels
 from cogagent.neural.pictures.matcher import Captions, Matcher
-from cogagent.neural.pictures.tensors import as_pixels, channels_last, fast
+from cogagent.neural.pictures.tensors import as_pixels, channels_last
 
 STEPS = 8000
 SIZES = (32, 64, 128, 256)

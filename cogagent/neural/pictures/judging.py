@@ -10,11 +10,12 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from cogagent.errors import InputError
+from cogagent.neural.device import fast
 from cogagent.neural.pictures.album import Album
 from cogagent.neural.pictures.decoding import Pixels
 from cogagent.neural.pictures.imagination import MIN_HELD_OUT, Imagination
 from cogagent.neural.pictures.resnet import ResNet
-from cogagent.neural.pictures.tensors import as_tensor, fast
+from cogagent.neural.pictures.tensors import as_tensor
 
 CANDIDATES = 100
 BLURRED_TO = 16

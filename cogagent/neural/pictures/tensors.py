@@ -1,9 +1,8 @@
-"""Pixels as the convolutional networks take them, and the precision in which those are fastest."""
+"""Pixels as the convolutional networks take them."""
 
 import torch
 from torch import Tensor, nn
 
-from cogagent.neural.device import fast_type
 from cogagent.neural.pictures.decoding import Pixels
 
 
@@ -15,11 +14,6 @@ def as_tensor(pixels: Pixels, device: torch.device) -> Tensor:
 def as_pixels(pictures: Tensor) -> Pixels:
     """The reverse of ``as_tensor``."""
     return ((pictures.detach().clamp(-1, 1) + 1) * 127.5).round().byte().permute(0, 2, 3, 1).contiguous().cpu().numpy()
-
-
-def fast(device: torch.device) -> torch.autocast:
-    """Computes in bfloat16 where that is the faster type."""
-    return torch.autocast(device.type, torch.bfloat16, enabled=fast_type(device) == torch.bfloat16)
 
 
 def channels_last(network: nn.Module) -> None:

@@ -6,11 +6,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from cogagent.errors import CogagentError
+from cogagent.neural.descent import Descent
+from cogagent.neural.device import fast
 from cogagent.neural.pictures.attngan import Discriminator, Generator
 from cogagent.neural.pictures.decoding import Pixels
 from cogagent.neural.pictures.matcher import Captions, Matcher
-from cogagent.neural.pictures.tensors import as_tensor, channels_last, fast
+from cogagent.neural.pictures.tensors import as_tensor, channels_last
 
 BATCH = 32
 WEIGHTS = {"matching": 0.015, "adversarial": 0.01, "divergence": 0.003}
@@ -35,47 +36,23 @@ class Lessons:
             self.advance()
 
 
-class Descent:
-    """Adam on one network, with a rate that warms up and then falls to nothing."""
-
-    def __init__(self, network: nn.Module, rate: float, steps: int, momentum: float, decay: float = 0.0) -> None:
-        self.parameters = list(network.parameters())
-        self.adam = torch.optim.AdamW(self.parameters, rate, (momentum, 0.99), weight_decay=decay, fused=True)
-        self.schedule = torch.optim.lr_scheduler.LambdaLR(
-            self.adam, lambda step: min((step + 1) / min(30, steps), 1, 2 * (1 - step / steps))
-        )
-
-    def gather(self, loss: Tensor, again: bool = False) -> None:
-        """Take this network's gradient. ``again`` keeps the graph for another's."""
-        if not loss.isfinite():
-            raise CogagentError("training has diverged, and nothing was saved; try another --seed")
-        loss.backward(inputs=self.parameters, retain_graph=again)
-
-    def step(self) -> None:
-        self.adam.step()
-        self.adam.zero_grad()
-        self.schedule.step()
-
-
 def train_matcher(matcher: Matcher, lessons: Lessons, steps: int) -> None:
     """Pictures are moved and mirrored, since an album may have only one for each caption."""
-    descent = Descent(matcher.train(), 2e-3, steps, momentum=0.9, decay=0.1)
+    descent = _descent(matcher.train(), 2e-3, steps, momentum=0.9, decay=0.1)
     for real, captions in lessons.batches(steps):
         with fast(lessons.device):
             regions = matcher.image(_jittered(real))
-        descent.gather(matcher.loss(regions, captions))
-        descent.step()
+        descent.update({"matching": matcher.loss(regions, captions)})
     matcher.eval()
 
 
 def train_likeness(generator: Generator, lessons: Lessons, steps: int) -> None:
     """Each stage learns to draw the real picture at its size."""
-    drawing = Descent(generator.train(), 3e-3, steps, momentum=0.9)
+    drawing = _descent(generator.train(), 3e-3, steps, momentum=0.9)
     for real, captions in lessons.batches(steps):
         with fast(lessons.device):
             stages, divergence = generator(captions)
-        drawing.gather(_unlikeness(stages, real, divergence))
-        drawing.step()
+        drawing.update({"drawing": _unlikeness(stages, real, divergence)})
     generator.eval()
 
 
@@ -83,7 +60,7 @@ def train_adversarially(generator: Generator, matcher: Matcher, lessons: Lessons
     """Adds AttnGAN's two losses: the discriminator's verdict, and how badly the pictures match their captions."""
     discriminator = Discriminator(lessons.pixels.shape[1], lessons.captions.sentences.shape[1])
     channels_last(discriminator.to(lessons.device))
-    drawing, telling = Descent(generator.train(), 1e-3, steps, 0.5), Descent(discriminator, 1e-3, steps, 0.5)
+    drawing, telling = _descent(generator.train(), 1e-3, steps, 0.5), _descent(discriminator, 1e-3, steps, 0.5)
     matcher.requires_grad_(False)
     for real, captions in lessons.batches(steps):
         with fast(lessons.device):
@@ -91,13 +68,22 @@ def train_adversarially(generator: Generator, matcher: Matcher, lessons: Lessons
             drawn = stages[-1].contiguous(memory_format=torch.channels_last)
             regions = matcher.image(_jittered(drawn))
             verdicts, real_verdicts = discriminator(drawn, captions), discriminator(real, captions)
-        telling.gather((1 - real_verdicts).relu().mean() + (1 + verdicts).relu().mean(), again=True)
+        telling.gather({"telling": (1 - real_verdicts).relu().mean() + (1 + verdicts).relu().mean()}, again=True)
         judged = WEIGHTS["matching"] * matcher.loss(regions, captions) - WEIGHTS["adversarial"] * verdicts.mean()
-        drawing.gather(_unlikeness(stages, real, divergence) + judged)
+        drawing.gather({"drawing": _unlikeness(stages, real, divergence) + judged})
         telling.step()
         drawing.step()
     matcher.requires_grad_(True)
     generator.eval()
+
+
+def _descent(network: nn.Module, rate: float, steps: int, momentum: float, decay: float = 0.0) -> Descent:
+    """Its rate warms up, and falls to nothing over the second half."""
+
+    def schedule(step: int) -> float:
+        return min((step + 1) / min(30, steps), 1, 2 * (1 - step / steps))
+
+    return Descent(network, rate, schedule=schedule, betas=(momentum, 0.99), decay=decay)
 
 
 def _unlikeness(stages: list[Tensor], real: Tensor, divergence: Tensor) -> Tensor:

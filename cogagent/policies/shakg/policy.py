@@ -165,7 +165,7 @@ class ShaKG(ActorCritic[Network, View, Choice]):
             led = send(np.array([choice.on_way for choice in choices]), device)
             losses["imitation"] = -self.training.imitation * (decoding.log_probs(primed=False) * led).mean()
             gains = network.decoder.gate.gains(states).mean(0).tolist()
-            self.trainer.note({f"gate/{kind}": gain for kind, gain in zip(OPENING, gains, strict=True)})
+            self.trainer.curves.note({f"gate/{kind}": gain for kind, gain in zip(OPENING, gains, strict=True)})
         values = network.critic(states).squeeze(1)
         return Judgement(decoding.log_probs(), values, (entropies * decoding.used).sum(1), losses)
 

@@ -69,7 +69,7 @@ def train_lstm(corpus: Corpus, steps: int, device: torch.device, job: Job) -> No
         inputs = nn.functional.pad(targets[:, :-1].clamp(min=0), (1, 0), value=end)
         return nn.functional.cross_entropy(network(inputs, [None] * LAYERS).flatten(0, 1), targets.flatten())
 
-    fit(dict(network.named_parameters()), loss_at, steps, RATE, job)
+    fit(network, loss_at, steps, RATE, job)
     arrays = {name: weight.cpu().numpy() for name, weight in network.state_dict().items()}
     stored = {f"corpus/{name}": value for name, value in corpus.entries().items()}
     LSTM.save(job.path, {**arrays, **stored, "stamp": job.stamp})

@@ -13,7 +13,7 @@ import torch
 from transformers import DynamicCache
 
 from cogagent.files.arrays import Format
-from cogagent.neural.device import fast_type
+from cogagent.neural.device import fast, fast_type
 from cogagent.neural.pretrained import load_model, load_tokenizer
 from cogagent.quests.recipes.examples import Lesson, example
 from cogagent.quests.recipes.fitting import Job, fit
@@ -39,16 +39,16 @@ def train_writer(lessons: Sequence[Lesson], base: str, steps: int, device: torch
     batches = _batches(lessons, tokenizer, steps, np.random.default_rng(job.stamp["seed"]))
     vocabulary = torch.cat([ids.flatten() for ids, _ in batches]).unique().to(device)
     embeddings = model.get_input_embeddings().weight.requires_grad_(False)
-    outputs, precision = embeddings[vocabulary], fast_type(device)
-    weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+    outputs = embeddings[vocabulary]
 
     def loss_at(step: int) -> torch.Tensor:
         ids, learned = (each.to(device) for each in batches[step])
-        with torch.autocast(device.type, torch.bfloat16, enabled=precision == torch.bfloat16):
+        with fast(device):
             logits = model(ids[:, :-1], use_cache=False).last_hidden_state[learned[:, 1:]] @ outputs.T
         return torch.nn.functional.cross_entropy(logits.float(), torch.searchsorted(vocabulary, ids[learned]))
 
-    fit(weights, loss_at, steps, RATE, job)
+    fit(model, loss_at, steps, RATE, job)
+    weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
     arrays = {_WEIGHTS + name: weight.detach().half().cpu().numpy() for name, weight in weights.items()}
     WRITER.save(job.path, {**arrays, "vocabulary": vocabulary.tolist(), "base": base, "stamp": job.stamp})
 
