@@ -6,11 +6,12 @@ from typing import Annotated, Any, Generic, TypeVar
 
 import numpy as np
 import torch
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field, validate_call
 from torch import nn
 
 from cogagent.errors import InputError, SettingError
 from cogagent.files.arrays import Format
+from cogagent.files.validation import Settings, Share
 from cogagent.loop import Context, Policy, Transition
 from cogagent.neural.device import choose_device
 from cogagent.neural.trainer import Trainer
@@ -21,16 +22,16 @@ POLICY_FILE = "policy.safetensors"
 
 Network = TypeVar("Network", bound=nn.Module)
 Weight = Annotated[float, Field(ge=0)]
+checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))
+"""Validates a constructor's arguments, for a policy that is built from Python."""
 
 
-class Optimising(BaseModel):
+class Optimising(Settings):
     """Adam's ``rate``, the most that a gradient's norm may be, the ``discount`` of rewards, and torch's ``threads``."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     rate: Annotated[float, Field(gt=0, le=1)] = 0.003
     clip: Annotated[float, Field(gt=0)] = 40.0
-    discount: Annotated[float, Field(ge=0, le=1)] = 0.5
+    discount: Share = 0.5
     threads: Annotated[int, Field(ge=1, le=256)] = 1
 
 

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Annotated, Literal, Protocol
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from cogagent import data
 from cogagent.data import DataPath
 from cogagent.errors import InputError
 from cogagent.files.paths import InputPath
+from cogagent.files.validation import Settings, Share
 from cogagent.neural.meanings import MINILM, Meanings
 from cogagent.neural.pictures.album import Album, read_album
 from cogagent.neural.pictures.features import RESNET
@@ -21,7 +22,7 @@ from cogagent.neural.pictures.retrieval import THRESHOLD, Match, Retriever
 from cogagent.neural.pictures.web import ADDRESS, Openverse
 
 
-class Pictures(BaseModel):
+class Pictures(Settings):
     """A phrase's picture is ``retrieved`` from the ``album`` (Mulberry by default), or ``imagined`` by a generator.
 
     ``tuned`` lets reward train the ResNet, or the generator and its own encoder. ``shuffled`` is the control: each
@@ -29,14 +30,12 @@ class Pictures(BaseModel):
     The ``source`` "none" gives a text-only condition among others that share these settings.
     """
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
     source: Literal["retrieved", "imagined", "none"] = "retrieved"
     tuned: bool = False
     shuffled: bool = False
     album: DataPath | None = None
     size: Annotated[int, Field(ge=32, le=256)] = 64
-    threshold: Annotated[float, Field(ge=0, le=1)] = THRESHOLD
+    threshold: Share = THRESHOLD
     web: bool = False
     web_address: str = ADDRESS
     generator: InputPath | None = None

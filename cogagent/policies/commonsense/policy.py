@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
-from pydantic import Field
 
 from cogagent.data import DataPath
 from cogagent.errors import SettingError, require
+from cogagent.files.validation import Share
 from cogagent.loop import Context, Decision, Policy, Transition
 from cogagent.memory import AssociativeMemory
 from cogagent.neural.meanings import MINILM, Meanings
@@ -57,7 +57,7 @@ class Commonsense(Policy):
         memory: AssociativeMemory,
         rng: np.random.Generator,
         primed: bool = True,
-        trials: Annotated[float, Field(ge=0, le=1)] = 0.8,
+        trials: Share = 0.8,
         encoder: str = MPNET,
         pictures: DataPath | None = None,
         picture_encoder: str | None = None,

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ConfigDict, Field, validate_call
+from pydantic import Field
 from torch import Tensor
 
 from cogagent.errors import CogagentError, SettingError
@@ -21,7 +21,7 @@ from cogagent.neural.device import Device, send
 from cogagent.neural.meanings import MINILM, Meanings
 from cogagent.neural.pictures.eyes import Eye, make_eye
 from cogagent.neural.pictures.sources import Pictures
-from cogagent.neural.policy import ends
+from cogagent.neural.policy import checked, ends
 from cogagent.neural.tables import Names
 from cogagent.policies.habits import OBJECT, TEMPLATE
 from cogagent.policies.sceneit.network import Network, View
@@ -51,7 +51,7 @@ class SceneIT(ActorCritic[Network, Seen, int]):
     docs/neural/sceneit.md explains the settings.
     """
 
-    @validate_call(config=ConfigDict(arbitrary_types_allowed=True))
+    @checked
     def __init__(
         self,
         memory: AssociativeMemory,

@@ -5,9 +5,10 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 import torch
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 from torch import Tensor, nn
 
+from cogagent.files.validation import Settings
 from cogagent.neural.attention import GroupedAttention
 from cogagent.neural.device import send
 from cogagent.neural.graph import Graph, GraphEncoder
@@ -21,11 +22,9 @@ Width = Annotated[int, Field(ge=1, le=2048)]
 SCORE_BITS = 16
 
 
-class Shape(BaseModel):
+class Shape(Settings):
     """The widths of a word's embedding, of the GRUs and the high level, of the low level, of a node's embedding and
     of its output from graph attention."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     word: Width = 50
     high: Width = 100

@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import torch
-from pydantic import ConfigDict, validate_call
 from torch import Tensor, nn
 
 from cogagent.errors import SettingError
@@ -17,7 +16,7 @@ from cogagent.memory import AssociativeMemory
 from cogagent.neural.a2c import ActorCritic, Judgement, Training
 from cogagent.neural.choices import entropy
 from cogagent.neural.device import Device, send
-from cogagent.neural.policy import Weight
+from cogagent.neural.policy import Weight, checked
 from cogagent.neural.tables import Names
 from cogagent.policies.habits import OBJECT, TEMPLATE
 from cogagent.policies.shakg.decoder import Decoder, Priors, valid_loss, valid_marks
@@ -65,7 +64,7 @@ class ShaKG(ActorCritic[Network, View, Choice]):
 
     training: Losses
 
-    @validate_call(config=ConfigDict(arbitrary_types_allowed=True))
+    @checked
     def __init__(
         self,
         memory: AssociativeMemory,

@@ -5,8 +5,9 @@ import pytest
 import torch
 
 from cogagent.memory import AssociativeMemory
-from cogagent.policies.shakg.baselines import DRRN, TDQN
+from cogagent.policies.shakg.drrn import DRRN
 from cogagent.policies.shakg.priors import FAILED, RULES, WAY, name_of, shuffle
+from cogagent.policies.shakg.tdqn import TDQN
 
 QUICK = {"rate": 0.01, "rollout": 2}
 PLAIN = {"priors": "none", "training": QUICK}
