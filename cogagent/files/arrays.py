@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Mapping
+from operator import index
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from cogagent.files.atomic import write_atomically
 
 _JSON = "json"
 _STAMP = "cogagent"
+_DAMAGE = (OSError, safetensors.SafetensorError, ValueError, KeyError, TypeError, AttributeError, RecursionError)
+"""A type of array that numpy lacks is a TypeError or an AttributeError."""
 
 
 class Format(NamedTuple):
@@ -40,8 +43,8 @@ class Format(NamedTuple):
             with safetensors.safe_open(path, "numpy") as file:
                 stamp = json.loads((file.metadata() or {})[_STAMP])
                 arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-            name, version, whole = stamp["format"], int(stamp["version"]), stamp["crc32"] == _checksum(arrays)
-        except (OSError, safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
+            name, version, whole = stamp["format"], index(stamp["version"]), stamp["crc32"] == _checksum(arrays)
+        except _DAMAGE as error:
             raise InputError(f"{path}: damaged, or not a cogagent {self.name} file ({error})") from error
         if name != self.name:
             raise InputError(f"{path}: a {name} file, not a {self.name} file")
@@ -51,6 +54,16 @@ class Format(NamedTuple):
             raise InputError(f"{path}: damaged: its checksum does not match")
         plain: dict[str, Any] = json.loads(arrays.pop(_JSON).tobytes())
         return plain | {key.removeprefix("array/"): array for key, array in arrays.items()}
+
+
+def prefixed(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:
+    """One part's entries, named to be stored among others."""
+    return {f"{prefix}/{name}": value for name, value in entries.items()}
+
+
+def under(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:
+    """The reverse of ``prefixed``."""
+    return {name[len(prefix) + 1 :]: value for name, value in entries.items() if name.startswith(f"{prefix}/")}
 
 
 def _checksum(arrays: Mapping[str, NDArray[Any]]) -> int:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,12 +22,19 @@ def writing(path: Path) -> Iterator[None]:
         raise CogagentError(f"{path}: cannot write: {error.strerror}") from error
 
 
+def make_folder(folder: Path) -> Path:
+    """The folder, which then exists."""
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of ``path`` once the block has ended well and its bytes are on the disk."""
     with writing(path):
         target = path.resolve()
-        partial = target.with_name(f".{secrets.token_hex(6)}.partial")
+        partial = target.with_name(f"{_draft_of(target)}{secrets.token_hex(6)}.partial")
         try:
             with partial.open("wb") as file:
                 if target.exists():
@@ -37,6 +45,19 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def discard_partials(path: Path) -> None:
+    """Remove what killed writers of a file left beside it. The caller is its only writer."""
+    target = path.resolve()
+    with writing(path):
+        for partial in target.parent.glob(f"{_draft_of(target)}*.partial"):
+            partial.unlink(missing_ok=True)
+
+
+def _draft_of(target: Path) -> str:
+    """A digest, since the name itself may be as long as a name can be."""
+    return f".{zlib.crc32(os.fsencode(target.name)):08x}"
 
 
 def lock_of(path: Path) -> FileLock:

@@ -25,7 +25,7 @@ class Journal:
             os.truncate(self.path, self.path.read_bytes().rfind(b"\n") + 1)
         rows = list(read_lines(self.path))
         for number, row in enumerate(rows, 1):
-            if not isinstance(row, dict) or row.get("version") != self.version:
+            if row.get("version") != self.version:
                 raise InputError(f"{self.path}, line {number}: not a row of a version {self.version} journal")
         return rows
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -32,15 +32,29 @@ def _line(row: Mapping[str, Any]) -> bytes:
     return f"{text}\n".encode()
 
 
-def read_lines(path: Path) -> Iterator[dict[str, Any]]:
-    """The rows of a file; none if it is not there."""
-    if path.exists():
+def read_lines(path: Path, keys: Collection[str] = ()) -> Iterator[dict[str, Any]]:
+    """The rows of a file, which must all have the ``keys``; none if it is not there."""
+    if not path.exists():
+        return
+    number = 0
+    try:
         with path.open("rb") as file:
-            for number, line in enumerate(file, 1):
-                try:
-                    yield json.loads(line)
-                except ValueError as error:
-                    raise InputError(f"{path}, line {number}: damaged ({error})") from error
+            for number, line in enumerate(file, 1):  # noqa: B007
+                if not line.isspace():
+                    yield _row(line, keys)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}, line {number}: damaged ({getattr(error, 'msg', error)})") from error
+
+
+def _row(line: bytes, keys: Collection[str]) -> dict[str, Any]:
+    if not isinstance(row := json.loads(line), dict):
+        raise ValueError("expected keys with values")
+    for key in keys:
+        if key not in row:
+            raise ValueError(f"it has no '{key}'")
+    return row
 
 
 class LineWriter:

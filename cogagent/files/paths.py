@@ -30,7 +30,11 @@ def _absolute(written: Any, info: ValidationInfo) -> Path:
         raise InputError("expected the path of a file")
     paths = info.context or Paths()
     folder = Path() if str(written) in paths.typed else paths.folder
-    path = (folder / Path(str(written)).expanduser()).resolve()
+    try:
+        path = (folder / Path(str(written)).expanduser()).resolve()
+        path.exists()  # A name that is too long shows only when it is looked up.
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"{written!s:.200} cannot be a path: {getattr(error, 'strerror', error)}") from error
     paths.resolved[str(written)] = str(path)
     return path
 

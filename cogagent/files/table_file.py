@@ -5,9 +5,10 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,14 +18,20 @@ from cogagent.files.atomic import write_atomically
 from cogagent.files.text_file import read_text
 
 MAX_BYTES = 1_000_000_000
+MAX_LINE = 1_000_000
+MAX_COLUMNS = 16_384
+MAX_ROWS, MAX_CELLS = 5_000_000, 50_000_000
+"""For a table that is held in memory."""
 HEADER_WITHIN = 50
 """The header must be among this many first rows."""
 TWO_HEADERS = "if the header takes two rows, keep only the one with the columns' names"
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _DELIMITERS = ",;\t|"
-_NUMBER = re.compile(r"[-+]?(\.\d+|\d+\.?\d*)([eE][-+]?\d+)?")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_FENCE = re.compile(r"```\w*")
+_NUMBER = re.compile(r"[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")
+_MARKED = re.compile(r"[-+]?(?=\d)0*+(\d*)(?:([,.])\d+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,16 +41,18 @@ class Row:
     path: Path
     line: int
     cells: dict[str, str]
+    doubtful: Callable[[str], str]
+    """The marks that could separate thousands in a column."""
 
     def error(self, message: str) -> InputError:
         """An error that names this row."""
         return InputError(f"{self.path}, line {self.line}: {message}")
 
     def number(self, column: str) -> float:
-        """A cell as a number. A decimal comma is read, unless it could also be a thousands separator."""
+        """A cell as a number. A decimal comma is read, unless its column leaves 1,234 or 1.234 in doubt."""
         text = self.cells[column]
-        if _THOUSANDS.fullmatch(text):
-            readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        if (marked := _THOUSANDS.fullmatch(text)) and marked[1] in self.doubtful(column):
+            readings = f"{text.replace(marked[1], '')} or {text.replace(',', '.')}0"
             raise self.error(f"{column} is '{text}', which could be {readings}; write one of those")
         plain = text.replace(",", ".").replace("−", "-")
         if not _NUMBER.fullmatch(plain) or math.isinf(float(plain)):
@@ -51,7 +60,14 @@ class Row:
         return float(plain)
 
 
-def read_table(path: Path, columns: Collection[str]) -> Iterator[Row]:
+def read_rows(path: Path, columns: Collection[str]) -> list[Row]:
+    """All of ``read_table``'s rows at once."""
+    return list(read_table(path, columns, MAX_ROWS, MAX_CELLS))
+
+
+def read_table(
+    path: Path, columns: Collection[str], max_rows: int = MAX_BYTES, max_cells: int = MAX_BYTES
+) -> Iterator[Row]:
     """The rows under the header, which is the first row that names all of ``columns``, in any letter case.
 
     The header also settles the delimiter. Rows above it, empty rows and repeats of it are passed over.
@@ -60,16 +76,54 @@ def read_table(path: Path, columns: Collection[str]) -> Iterator[Row]:
         raise InputError(f"{path}: a workbook cannot be read; save its sheet as CSV, in UTF-8")
     text = unicodedata.normalize("NFC", read_text(path, MAX_BYTES))
     delimiter, start, header = _find_header(path, text, {name.lower() for name in columns})
-    if twice := [name for name in header if name and header.count(name) > 1]:
+    if twice := [name for name, count in Counter(header).items() if name and count > 1]:
         raise InputError(f"{path}, line {start}: the column '{twice[0]}' is there twice")
+    width = max(place for place, name in enumerate(header, 1) if name)
+    if width > MAX_COLUMNS:
+        raise InputError(f"{path}, line {start}: more than the limit of {MAX_COLUMNS:,} columns")
+    if text.rstrip(f"{delimiter} \n").count("\n") + 1 - start > (most := min(max_rows, max_cells // width)):
+        raise InputError(f"{path}: more than the limit of {most:,} rows, for a table of {width:,} columns")
+
+    def body() -> Iterator[tuple[int, list[str]]]:
+        return _body(path, text, delimiter, start, header, width)
+
+    @cache
+    def doubtful(column: str) -> str:
+        place = header.index(column)
+        return _doubtful((cells[place] for _, cells in body()), delimiter)
+
+    for line, cells in body():
+        yield Row(path, line, {name: cell for name, cell in zip(header, cells, strict=False) if name}, doubtful)
+
+
+def _body(
+    path: Path, text: str, delimiter: str, start: int, header: list[str], width: int
+) -> Iterator[tuple[int, list[str]]]:
+    """The rows below the header, filled out to its ``width``."""
+    short, line = [], 0
     for line, cells in _rows(path, text, delimiter, strict=True):
         if line <= start or not any(cells) or (cells[0].lower() == header[0] and _names(cells) == header):
             continue
-        cells += [""] * (len(header) - len(cells))
-        row = Row(path, line, {name: cell for name, cell in zip(header, cells, strict=False) if name})
         if any(cells[len(header) :]):
-            raise row.error(f"more cells than the header's {len(header)}; quote any cell that holds '{delimiter}'")
-        yield row
+            hint = f"quote any cell that holds '{delimiter}'"
+            raise InputError(f"{path}, line {line}: more cells than the header's {len(header)}; {hint}")
+        if len(cells) < width and len(short) < 2:
+            short.append(line)
+        yield line, cells + [""] * (width - len(cells))
+    if short == [line] and not text.endswith("\n"):
+        raise InputError(f"{path}, line {line}: the file ends within this row; if nothing is missing, end the line")
+
+
+def _doubtful(column: Iterable[str], delimiter: str) -> str:
+    """A comma is in doubt unless the column has a number like 0,5, and none like 0.5.
+
+    Where semicolons stand between cells, a point is in doubt among whole numbers, unless there is a number like 0.5.
+    """
+    others = (_MARKED.fullmatch(text) for text in column if not _THOUSANDS.fullmatch(text))
+    marks = {number[2] or "whole" for number in others if number and any(number.groups())}
+    comma = "," not in marks or "." in marks
+    point = delimiter == ";" and bool(marks) and "." not in marks
+    return "," * comma + "." * point
 
 
 def write_table(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
@@ -100,7 +154,7 @@ def _inert(cell: Any) -> Any:
 
 @lru_cache(maxsize=4096)
 def _restored(cell: str) -> Any:
-    if _NUMBER.fullmatch(cell):
+    if len(cell) < 100 and _NUMBER.fullmatch(cell):
         number = int(cell) if cell.lstrip("-").isdecimal() else float(cell)
         return number if str(number) == cell else cell
     return {"": None, "True": True, "False": False}.get(cell, cell[1:] if _inert(cell[1:]) == cell else cell)
@@ -111,19 +165,32 @@ def _names(cells: list[str]) -> list[str]:
 
 
 def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    reader = csv.reader(_lines(path, text), delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for cells in reader:
-            yield line, [cell.strip() for cell in cells]
+            if len(cells) != 1 or not _FENCE.fullmatch(cells[0]):
+                yield line, [cell.strip() for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: a quote is out of place or not closed ({error})") from error
 
 
+def _lines(path: Path, text: str) -> Iterator[str]:
+    """A piece at a time, since a ``StringIO`` takes four bytes for each letter."""
+    at = 0
+    while at < len(text):
+        end = len(text) if len(text) - at <= MAX_LINE else text.rfind("\n", at, at + MAX_LINE) + 1
+        if not end:
+            line = text.count("\n", 0, at) + 1
+            raise InputError(f"{path}, line {line}: longer than the limit of {MAX_LINE:,} letters")
+        yield from io.StringIO(text[at:end])
+        at = end
+
+
 def _find_header(path: Path, text: str, wanted: set[str]) -> tuple[str, int, list[str]]:
     """The first of the rows that name the most wanted columns, passing over titles of one cell."""
-    top = text[:1_000_000]
+    top = text[:MAX_LINE]
     candidates = [
         (delimiter, line, _names(cells))
         for delimiter in _DELIMITERS

@@ -8,12 +8,12 @@ import zlib
 from collections.abc import Callable
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from cogagent.errors import InputError
 
 _UNPACKERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_AT_ONCE = 1 << 24
+_AT_ONCE = 1 << 26
 
 
 def read_text(path: Path, max_bytes: float = inf) -> str:
@@ -25,11 +25,22 @@ def read_text(path: Path, max_bytes: float = inf) -> str:
             while size <= max_bytes and (piece := file.read(_AT_ONCE)):
                 content += piece
                 size = len(content)
+                if size == _AT_ONCE and max_bytes < inf and file.seekable() and _goes_past(file, int(max_bytes)):
+                    size = int(max_bytes) + 1
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or f'cannot be unpacked ({error})'}") from error
     if size > max_bytes:
         raise InputError(f"{path}: larger than the limit of {max_bytes / 1e6:g} MB")
     return decode(content, path)
+
+
+def _goes_past(file: BinaryIO, limit: int) -> bool:
+    """Looks ahead without keeping what is unpacked on the way."""
+    place = file.tell()
+    file.seek(limit)
+    beyond = file.read(1)
+    file.seek(place)
+    return bool(beyond)
 
 
 def plain_suffix(path: Path) -> str:

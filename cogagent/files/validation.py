@@ -56,7 +56,8 @@ def _mistake(model: type[BaseModel], data: Any, details: ErrorDetails) -> tuple[
     place = tuple(_keys_in(data, details["loc"]))
     cause = details.get("ctx", {}).get("error")
     if details["type"] in ("extra_forbidden", "invalid_key"):
-        return 3, place, f"there is no such setting; {suggest(place[-1], _names_at(model, details['loc'][:-1]))}"
+        *above, key = details["loc"]
+        return 3, place, f"there is no such setting; {suggest(key, _names_at(model, tuple(above)))}"
     if isinstance(cause, InputError):
         return 2, (*place, *getattr(cause, "at", ())), str(cause)
     if details["type"] == "missing":

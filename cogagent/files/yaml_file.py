@@ -17,11 +17,16 @@ from cogagent.files.text_file import read_text
 MAX_BYTES = 10_000_000
 MAX_DEPTH = 50
 MAX_VALUES = 500_000
-"""Counted with every alias expanded."""
+"""The size and the values are counted with every alias expanded."""
 
 Place = tuple[Any, ...]
 """The keys and list indices that lead to a value."""
 
+_HINTS = {
+    "\t": "indent with spaces, not tabs",
+    "\xa0": "here or just above is a no-break space, as from a web page: type a plain space in its place",
+    "```": "delete the lines of ```",
+}
 _MERGE = ("<<",)
 _WORDS: dict[str, Any] = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WORDS |= {".inf": float("inf"), "+.inf": float("inf"), "-.inf": float("-inf")}
@@ -51,17 +56,17 @@ def read_yaml(path: Path) -> Document:
 
 def parse_yaml(text: str, name: str) -> Document:
     """Parse YAML text. Duplicate keys and tags are refused."""
-    builder = _Builder(name, yaml.parse(text, Loader=yaml.CSafeLoader))
+    builder = _Builder(name, yaml.parse(text.encode(errors="surrogatepass"), Loader=yaml.CSafeLoader))
     try:
         return Document(name, builder.document(), builder.lines)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         context = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
-        if text.split("\n")[line - 1 : line] and "\t" in text.split("\n")[line - 1]:
-            context += "; indent with spaces, not tabs"
-        raise InputError(f"{name}, line {line}: {error.problem}{context}") from error
+        near = "\n".join(text.split("\n", line)[max(line - 2, 0) : line])
+        hints = "".join(f"; {hint}" for mark, hint in _HINTS.items() if mark in near)
+        raise InputError(f"{name}, line {line}: {error.problem}{context}{hints}") from error
     except yaml.reader.ReaderError as error:
-        line = text.encode().count(b"\n", 0, error.position) + 1
+        line = text.encode(errors="surrogatepass").count(b"\n", 0, error.position) + 1
         raise InputError(f"{name}, line {line}: {error.reason}") from error
 
 
@@ -98,7 +103,7 @@ class _Builder:
         self.events = events
         self.lines: dict[Place, int] = {}
         self.anchors: dict[str, Any] = {}
-        self.values = 0
+        self.values = self.letters = 0
 
     def document(self) -> Any:
         documents: list[Any] = []
@@ -113,8 +118,11 @@ class _Builder:
     def error(self, event: Any, message: str) -> InputError:
         return InputError(f"{self.name}, line {event.start_mark.line + 1}: {message}")
 
-    def count(self, event: Any, depth: int) -> None:
+    def count(self, event: Any, depth: int, value: Any) -> None:
         self.values += 1
+        self.letters += len(value) if isinstance(value, str) else 0
+        if self.letters > MAX_BYTES:
+            raise self.error(event, f"larger than the limit of {MAX_BYTES / 1e6:g} MB, with aliases expanded")
         if depth > MAX_DEPTH:
             raise self.error(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
         if self.values > MAX_VALUES:
@@ -125,7 +133,7 @@ class _Builder:
             if event.anchor not in self.anchors:
                 raise self.error(event, f"*{event.anchor} has no anchor &{event.anchor} before it")
             return self.copy(self.anchors[str(event.anchor)], event, len(place))
-        self.count(event, len(place))
+        self.count(event, len(place), getattr(event, "value", None))
         if event.tag:
             raise self.error(event, f"the tag {event.tag} is not allowed; put text that starts with ! in quotes")
         if isinstance(event, yaml.ScalarEvent):
@@ -137,9 +145,9 @@ class _Builder:
         return value
 
     def copy(self, value: Any, event: Any, depth: int) -> Any:
-        self.count(event, depth)
+        self.count(event, depth, value)
         if isinstance(value, dict):
-            return {key: self.copy(item, event, depth + 1) for key, item in value.items()}
+            return {self.copy(key, event, depth): self.copy(item, event, depth + 1) for key, item in value.items()}
         return [self.copy(item, event, depth + 1) for item in value] if isinstance(value, list) else value
 
     def sequence(self, place: Place) -> list[Any]:
@@ -160,10 +168,11 @@ class _Builder:
             self.lines[*place, key] = event.start_mark.line + 1
             entries[key] = self.value(next(self.events), (*place, key))
         inherited = entries.pop(_MERGE, [])
-        for parent in inherited if isinstance(inherited, list) else [inherited]:
+        merged: dict[Any, Any] = {}
+        for parent in reversed(inherited if isinstance(inherited, list) else [inherited]):
             if not isinstance(parent, dict):
                 raise InputError(
                     f"{self.name}, line {self.lines[*place, _MERGE]}: << takes a mapping or a list of them"
                 )
-            entries = parent | entries
-        return entries
+            merged |= parent
+        return merged | entries

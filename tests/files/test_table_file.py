@@ -37,7 +37,7 @@ def test_files_as_people_save_them_read_alike(tmp_path, text):
         (CLEAN.replace("item", "items"), "line 1: the header has no column 'item'; did you mean 'items'"),
         (CLEAN.replace("size", "Cue"), "line 1: the column 'cue' is there twice"),
         (CLEAN.replace("1.5", "1,5"), "line 2: more cells than the header's 3"),
-        (CLEAN.replace("1.5", '"1,500"'), "line 2: size is '1,500', which could be 1500 or 1.500"),
+        (CLEAN.replace("1.5", '"1,500"'), "line 2: size is '1,500', which could be 1500 or 1.5000"),
         (CLEAN.replace("2", "nan"), "line 3: size is 'nan', which is not a number"),
         (CLEAN.replace("sand", '"sand'), "line 2: a quote is out of place or not closed"),
     ],
