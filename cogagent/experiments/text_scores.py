@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from cogagent.experiments import published
 from cogagent.experiments.condition import Condition
+from cogagent.loop import Policy
 from cogagent.reports.blocks import Table
-from cogagent.worlds.text.game import LAST_EPISODES
+from cogagent.worlds.text.game import CHOOSES_AMONG, LAST_EPISODES
 
 CURVE_POINTS = 200
 MEAN = "mean normalised"
@@ -102,18 +103,15 @@ def advantages(condition: Condition, privileges: Mapping[str, Sequence[str]]) ->
     world, policy = condition.world.settings, condition.policy.settings
     found = [PRIVILEGES.get(name, name) for name in sorted({name for own in privileges.values() for name in own})]
     if world.get("valid_actions", "none") != "none":
-        found.append("chooses among the valid actions")
+        found.append(CHOOSES_AMONG)
     if world.get("game_seed") is not None:
         found.append("one game seed in all training")
-    if condition.policy.kind == "drrn":
-        found.append("chooses among the valid actions")
-    if condition.policy.kind == "shakg" and policy["priors"] != "none":
-        found.append("a memory of its own commands: which worked, and the best ways to reward")
+    found += getattr(condition.policy.factory, "advantages", Policy.advantages)(policy)
     if condition.memory.load:
         found.append("a loaded memory")
     if condition.policy.kind == "explorer" and policy["repeats"]:
         found.append("ends by repeating its best way, so read score with score_new_seeds")
-    return "; ".join(found) or "none"
+    return "; ".join(dict.fromkeys(found)) or "none"
 
 
 def with_advantages(rows: Sequence[Row], ours: str) -> list[Row]:

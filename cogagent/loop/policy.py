@@ -66,6 +66,11 @@ class Policy:
         """What the policy needs beyond a player's view. The run's summary names them."""
         return ()
 
+    @classmethod
+    def advantages(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        """What else these settings give it beyond a player, in words. A table of text-game scores names them."""
+        return ()
+
     def check(self, world: World) -> Iterable[SettingError]:
         """Before any work: raise if the policy does not fit this world, and return what deserves a warning."""
         return ()

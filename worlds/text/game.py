@@ -8,6 +8,8 @@ from cogagent.worlds.world import Metric, World
 
 LAST_EPISODES = 100
 SEEDS = 2**31
+CHOOSES_AMONG = "chooses among the valid actions"
+"""An advantage, which a world or a policy may bring."""
 
 
 class TextGame(World):

@@ -12,6 +12,7 @@ from cogagent.neural.device import send
 from cogagent.neural.pictures.eyes import Eye, make_eye
 from cogagent.neural.pictures.sources import Pictures
 from cogagent.policies.sceneit.network import mean_weights
+from cogagent.policies.sceneit.policy import SEES_PICTURES
 from cogagent.policies.sceneit.record import Record
 from cogagent.policies.sceneit.scenes import MAX_PHRASES, phrases_of
 from cogagent.policies.shakg import ShaKG
@@ -54,6 +55,10 @@ class ShaKGWithPictures(ShaKG):
 
     def identity(self) -> dict[str, Any]:
         return super().identity() | {"pictures": self.eye.identity()}
+
+    @classmethod
+    def advantages(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        return [*super().advantages(settings), SEES_PICTURES]
 
     def check(self, world: World) -> Iterable[SettingError]:
         self.eye.check()

@@ -32,10 +32,17 @@ from cogagent.policies.shakg import encoder
 from cogagent.policies.shakg.senses import SLOTS, Lexicon, Senses, Sight
 from cogagent.skills.text import spell
 from cogagent.worlds import World
+from cogagent.worlds.text.game import CHOOSES_AMONG
 
 MAPS_KEPT = 2
 PRIORS_SHOWN = 5
 TRAINING = Training(rate=0.003, discount=0.5, rollout=25, value=0.5, entropy=0.01, clip=5)
+SEES_PICTURES = "pictures of the scene's phrases, through pretrained encoders"
+_MEMORIES = {
+    "memory": ["a memory of its own commands: the best ways to reward"],
+    "general": ["a memory of which templates and objects have paid"],
+    "none": [],
+}
 
 
 class Seen(NamedTuple):
@@ -99,6 +106,15 @@ class SceneIT(ActorCritic[Network, Seen, int]):
 
     def privileges(self, learning: bool) -> Collection[str]:
         return self.senses.privileges
+
+    @classmethod
+    def advantages(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        yield CHOOSES_AMONG
+        yield from _MEMORIES[settings["priors"]]
+        if settings["text"] == "large":
+            yield "a pretrained sentence encoder"
+        if settings["pictures"] and settings["pictures"].source != "none":
+            yield SEES_PICTURES
 
     def check(self, world: World) -> Iterable[SettingError]:
         if getattr(world, "offers", None) == "none":

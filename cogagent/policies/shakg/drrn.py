@@ -1,7 +1,8 @@
 """DRRN (He et al., 2016): a Q-value for each valid command, from its words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,6 +19,7 @@ from cogagent.policies.shakg.encoder import Shape
 from cogagent.policies.shakg.q_learning import QLearner, Reader, Seen
 from cogagent.policies.shakg.senses import Code, Lexicon, ValidActions
 from cogagent.skills.text import spell
+from cogagent.worlds.text.game import CHOOSES_AMONG
 
 
 class Relevance(Reader):
@@ -55,6 +57,10 @@ class DRRN(QLearner[Relevance]):
         folder: Path | None = None,
     ) -> None:
         super().__init__(rng, valid_actions, shape, training, device, load, folder)
+
+    @classmethod
+    def advantages(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        return [CHOOSES_AMONG]
 
     def build(self) -> Relevance:
         return Relevance(self.lexicon, self.shape)

@@ -29,6 +29,7 @@ from cogagent.worlds import World
 
 LEAST_TEMPLATES, LEAST_WORDS = 140, 340
 """The valid-action losses are means over at least so many choices. In a smaller game they would drown the reward."""
+OWN_MEMORY = "a memory of its own commands: which worked, and the best ways to reward"
 
 
 class Losses(Training):
@@ -106,6 +107,10 @@ class ShaKG(ActorCritic[Network, View, Choice]):
 
     def privileges(self, learning: bool) -> Collection[str]:
         return self.senses.privileges
+
+    @classmethod
+    def advantages(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        return [] if settings["priors"] == "none" else [OWN_MEMORY]
 
     def check(self, world: World) -> Iterable[SettingError]:
         return self.senses.check(world)
