@@ -1,12 +1,9 @@
-"""The modelling pages' examples run, and print what the pages say."""
+"""The modelling pages' tasks behave as they say, and the reference is whole. tests/docs runs every example."""
 
-import csv
 import re
-import shlex
 from pathlib import Path
 
 import cogagent
-from cogagent.cli import main
 from cogagent.experiments.config import Config
 from cogagent.files.yaml_file import parse_yaml
 from cogagent.rules.parameters import Parameters
@@ -16,26 +13,6 @@ DOCS = Path(__file__).parents[2] / "docs/modelling"
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
-
-
-def test_the_tutorial(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    task, model, study, fit = blocks("tutorial.md", "yaml")
-    Path("people.csv").write_text(blocks("tutorial.md", "csv")[0])
-    for commands, own in zip(blocks("tutorial.md", "sh"), (study, study, fit), strict=True):
-        Path("lexical.yaml").write_text(task + model + own)
-        for command in commands.splitlines():
-            main(shlex.split(command)[1:] + ["--workers", "1"] * (" run " in command))
-    printed = capsys.readouterr().out
-    assert all(shown in printed for shown in blocks("tutorial.md", "text")[1:])
-    with Path("fitted/fit.csv").open() as file:
-        assert all(abs(float(row["model"]) - float(row["human"])) < 0.03 for row in csv.DictReader(file))
-    assert Path("fitted/figures/time.svg").exists()
-
-
-def test_the_python_examples():
-    for code in blocks("declarative.md", "python"):
-        exec(code, {})
 
 
 def test_the_task_examples(tmp_path, monkeypatch):
