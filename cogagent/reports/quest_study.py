@@ -1,14 +1,12 @@
 """The analysis of a quest study, as a page with the paper's plots and tests, and its ratings as a table."""
 
-import csv
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from cogagent.errors import InputError
-from cogagent.files.atomic import write_atomically
+from cogagent.files.table_file import write_table
 from cogagent.quests.study.analysis import Analysis, Condition, analyse
 from cogagent.quests.study.store import QUESTIONS, SCALE, Store
 from cogagent.reports.blocks import Plot, Section, Table
@@ -26,10 +24,7 @@ def write_analysis(study: str | PathLike[str], won_only: bool = False) -> Path:
     folder = Path(study)
     if not (ratings := Store(folder).ratings()):
         raise InputError(f"nobody has rated a quest in {folder} yet")
-    writer = csv.DictWriter(table := io.StringIO(), list(ratings[0]))
-    writer.writeheader()
-    writer.writerows(ratings)
-    write_atomically(folder / "ratings.csv", table.getvalue().encode())
+    write_table(folder / "ratings.csv", ratings)
     if won_only and not (ratings := [row for row in ratings if row["won"]]):
         raise InputError(f"nobody has won a rated quest in {folder} yet")
     about = (

@@ -18,8 +18,18 @@ BREATH_SECONDS = 15.0
 BURN_SECONDS = 15.0
 DAMAGE_A_SECOND = {"lava": 8.0, "drowning": 2.0, "fire": 1.0}
 
-_NEIGHBOURS = ((0, -1, 0), (0, 1, 0), (1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))
-_FEET_AND_HEAD = ((0, 0, 0), (0, 1, 0))
+NEIGHBOURS = ((0, -1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0), (0, 1, 0))
+FEET_AND_HEAD = ((0, 0, 0), (0, 1, 0))
+
+
+def shifted(place: Vector, offset: Vector, times: int = 1) -> Vector:
+    """A place plus an offset."""
+    return place[0] + times * offset[0], place[1] + times * offset[1], place[2] + times * offset[2]
+
+
+def within_reach(offset: Vector) -> bool:
+    """Whether a block at this offset from the feet can be placed or broken."""
+    return math.dist(offset, (0, 1, 0)) <= REACH
 
 
 class VoxelBody(Body):
@@ -65,7 +75,7 @@ class VoxelBody(Body):
         if not self._can_go(dx, dz) or not is_solid(step) or any(map(is_solid, room)):
             return False
         self._spend(JUMP_TICKS * TICK / 2)
-        self.position = self._at((dx, 1, dz))
+        self.position = shifted(self.position, (dx, 1, dz))
         self._spend(JUMP_TICKS * TICK / 2)
         return True
 
@@ -76,10 +86,10 @@ class VoxelBody(Body):
         return True
 
     def place(self, offset: Vector) -> bool:
-        x, y, z = place = self._at(offset)
-        if not self.held or self.held not in MATERIALS or not self._reaches(offset) or offset in _FEET_AND_HEAD:
+        x, y, z = place = shifted(self.position, offset)
+        if not self.held or self.held not in MATERIALS or not self._reaches(offset) or offset in FEET_AND_HEAD:
             return False
-        if self._kind(x, y, z) == "S" or all(self._kind(x + a, y + b, z + c) != "S" for a, b, c in _NEIGHBOURS):
+        if self._kind(x, y, z) == "S" or all(self._kind(x + a, y + b, z + c) != "S" for a, b, c in NEIGHBOURS):
             return False
         self.blocks[place] = self.held
         self._use_up(self.held)
@@ -88,7 +98,7 @@ class VoxelBody(Body):
 
     def dig(self, offset: Vector) -> bool:
         x, y, z = self.position
-        place = self._at(offset)
+        place = shifted(self.position, offset)
         block = self.blocks.get(place, "air")
         seconds = dig_seconds(block, self.held, self._kind(x, y + 1, z) == "W")
         if seconds == math.inf or not self._reaches(offset):
@@ -101,10 +111,6 @@ class VoxelBody(Body):
             self._fall()
         return True
 
-    def _at(self, offset: Vector) -> Vector:
-        x, y, z = self.position
-        return x + offset[0], y + offset[1], z + offset[2]
-
     def _kind(self, x: int, y: int, z: int) -> str:
         return LETTERS.get(self.blocks.get((x, y, z), "air"), "S")
 
@@ -112,7 +118,7 @@ class VoxelBody(Body):
         return self.health > 0 and abs(dx) + abs(dz) == 1
 
     def _reaches(self, offset: Vector) -> bool:
-        return self.health > 0 and math.dist(offset, (0, 1, 0)) <= REACH
+        return self.health > 0 and within_reach(offset)
 
     def _use_up(self, item: str) -> None:
         self.items[item] -= 1

@@ -19,7 +19,7 @@ from cogagent.skills.view import OFFSETS
 from cogagent.worlds.minecraft.live.faults import LiveError, printable
 from cogagent.worlds.minecraft.live.login import Allow, Login
 from cogagent.worlds.minecraft.live.process import NodeProcess
-from cogagent.worlds.minecraft.voxels import REACH
+from cogagent.worlds.minecraft.voxels import FEET_AND_HEAD, NEIGHBOURS, shifted, within_reach
 
 JOIN_SECONDS = 30.0
 STEP_SECONDS = 60.0
@@ -32,7 +32,6 @@ QUICK = 0.75
 THIN = 0.2
 """A block up to this high, such as a carpet, is walked over."""
 
-NEIGHBOURS = ((0, -1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0), (0, 1, 0))
 _NEARBY = sorted({offset for offsets in OFFSETS.values() for offset in offsets.values()} | {*NEIGHBOURS})
 _JOIN_HINTS = {
     "refused": "Check world.host and world.port, and that the server is running.",
@@ -158,7 +157,7 @@ class LiveBody(Body):
         """The game's own name for the block at each offset."""
         if time.monotonic() < self._fresh_until and all(offset in self._near for offset in offsets):
             return [self._near[offset] for offset in offsets]
-        places = [axis for offset in offsets for axis in _add(self.position, offset)]
+        places = [axis for offset in offsets for axis in shifted(self.position, offset)]
         found: list[str] = self.process.call("names", places=places)
         return found
 
@@ -198,27 +197,22 @@ class LiveBody(Body):
         return item == self.held or self._act("equip", item=item)
 
     def place(self, offset: Vector) -> bool:
-        if (
-            not self.allow.place
-            or self.held not in self.facts
-            or not _reaches(offset)
-            or offset in ((0, 0, 0), (0, 1, 0))
-        ):
+        if not self.allow.place or self.held not in self.facts or not within_reach(offset) or offset in FEET_AND_HEAD:
             return False
-        sides = tuple(_add(offset, side) for side in NEIGHBOURS)
+        sides = tuple(shifted(offset, side) for side in NEIGHBOURS)
         there, *around = self.sense((offset, *sides))
         supports = [side for side, block in zip(sides, around, strict=True) if is_solid(block)]
         if is_solid(there) or not supports:
             return False
-        return self._act("place", position=_add(self.position, offset), against=_add(self.position, supports[0]))
+        return self._act("place", position=shifted(self.position, offset), against=shifted(self.position, supports[0]))
 
     def dig(self, offset: Vector) -> bool:
         (block,) = self.names((offset,))
-        if not _reaches(offset) or not self.allow.digs(block) or not self._breaks(block):
+        if not within_reach(offset) or not self.allow.digs(block) or not self._breaks(block):
             return False
         # Under water and off the ground, digging takes 25 times as long.
         within = min(LONGEST_DIG, 25 * dig_seconds(block, self.held))
-        done = self._act("dig", within, position=_add(self.position, offset))
+        done = self._act("dig", within, position=shifted(self.position, offset))
         if done and offset == (0, -1, 0):
             self.settle()
         return done
@@ -249,11 +243,3 @@ class LiveBody(Body):
 def cell_of(exact: Sequence[float]) -> Vector:
     """The block that holds something which rests at a point. One on a slab counts as above it."""
     return math.floor(exact[0]), math.floor(exact[1] + 0.5), math.floor(exact[2])
-
-
-def _add(a: Vector, b: Vector) -> Vector:
-    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
-
-
-def _reaches(offset: Vector) -> bool:
-    return math.dist(offset, (0, 1, 0)) <= REACH

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from cogagent.errors import suggest
 from cogagent.skills.blocks import is_solid
 from cogagent.skills.body import Vector
-from cogagent.worlds.minecraft.live.body import NEIGHBOURS, LiveBody, cell_of
+from cogagent.worlds.minecraft.live.body import LiveBody, cell_of
 from cogagent.worlds.minecraft.live.pilot import Errand, Pilot, Steps
 from cogagent.worlds.minecraft.live.route import Goal
 from cogagent.worlds.minecraft.live.tasks import TaskFailed, means
 from cogagent.worlds.minecraft.live.terrain import GROUND, Terrain
+from cogagent.worlds.minecraft.voxels import NEIGHBOURS
 
 SEARCH_RADII = (4, 16, 32, 64)
 """Blocks to gather are looked for ever further away."""

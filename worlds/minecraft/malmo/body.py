@@ -9,11 +9,11 @@ from typing import Any
 
 from cogagent.skills.blocks import LETTERS, TICK, is_solid
 from cogagent.skills.body import Body, BodyError, Vector
-from cogagent.worlds.minecraft.malmo.crosshair import SIDES, Face, Gaze, Point, aim, block_of, shifted
+from cogagent.worlds.minecraft.malmo.crosshair import SIDES, Face, Gaze, Point, aim, block_of
 from cogagent.worlds.minecraft.malmo.link import Link
 from cogagent.worlds.minecraft.malmo.mission import GRID, GRID_HIGH, GRID_LOW, MARKER, MARKER_SLOTS, PITCH
 from cogagent.worlds.minecraft.malmo.names import new_name
-from cogagent.worlds.minecraft.voxels import VoxelBody
+from cogagent.worlds.minecraft.voxels import FEET_AND_HEAD, VoxelBody, shifted
 
 COMPASS = {(0, -1): "north", (0, 1): "south", (1, 0): "east", (-1, 0): "west"}
 LEAN = 0.75
@@ -83,9 +83,8 @@ class MalmoBody(Body):
         if not self._rehearsal().dig(offset):
             return False
         target = shifted(self.position, offset)
-        return self._click("attack", [Face(target, side) for side in SIDES], [self._centre()]) and not self._solid(
-            target
-        )
+        faces = [Face(target, side) for side in SIDES]
+        return self._click("attack", faces, [self._centre()]) and not self._solid(target)
 
     def _rehearsal(self) -> VoxelBody:
         """The embedded game on the blocks in view. It says which actions Minecraft allows, as Malmo checks little."""
@@ -144,7 +143,7 @@ class MalmoBody(Body):
         self.health = max(0.0, float(seen["Life"]))
         self.time = max(self.time, (seen["TotalTime"] - self._first_tick) * TICK)
         self._grid: dict[Vector, str] = dict(zip(_GRID_OFFSETS, seen[GRID], strict=True))
-        self.touched_lava |= "lava" in self.sense(((0, 0, 0), (0, 1, 0)))
+        self.touched_lava |= "lava" in self.sense(FEET_AND_HEAD)
 
     def _send(self, *commands: str) -> None:
         """Send commands, and wait for an observation that shows their effect."""

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from cogagent.skills.body import Vector
-from cogagent.worlds.minecraft.voxels import REACH
+from cogagent.worlds.minecraft.voxels import REACH, shifted
 
 Point = tuple[float, float, float]
 
@@ -33,11 +33,6 @@ class Gaze(NamedTuple):
 
     yaw: float
     pitch: float
-
-
-def shifted(place: Vector, offset: Vector, times: int = 1) -> Vector:
-    """A place plus an offset."""
-    return place[0] + times * offset[0], place[1] + times * offset[1], place[2] + times * offset[2]
 
 
 def block_of(point: Point) -> Vector:
