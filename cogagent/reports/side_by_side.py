@@ -48,7 +48,8 @@ def _table(result: Result, cells: Sequence[Row], metric: str) -> Table:
         means = {column: fmean(own) for column, own in enumerate(found, 1) if own}
         strong |= {(number, at) for at, mean in means.items() if min(means.values()) < mean == max(means.values())}
     name, about = _TABLES[metric]
-    caption = f"{about}, ± the standard deviation over seeds. {' '.join(_notes(result, cells, conditions))}"
+    spread = ", ± the standard deviation over seeds" if max(map(len, scores.values())) > 1 else ""
+    caption = f"{about}{spread}. {' '.join(_notes(result, cells, conditions))}"
     return Table(["game", *conditions, "maximum score"], rows, caption, strong, name, totals=True)
 
 
@@ -57,12 +58,14 @@ def _spelt(values: Sequence[float], decimals: int) -> str:
     return " ± ".join(f"{figure:.{decimals}f}" for figure in figures)
 
 
-def _notes(result: Result, cells: Sequence[Row], conditions: Sequence[str]) -> Iterator[str]:
-    """What each condition was given, so that the table can be read alone."""
+def _notes(result: Result, cells: Sequence[Row], conditions: Sequence[str]) -> list[str]:
+    """What each condition was given, so that the table can be read alone. Those that got the same share a note."""
     written = [row for row in result.table("scores") if row["game"] == "advantages"]
     advantages = {str(row.get("condition", conditions[0])): row["score"] for row in written}
+    alike: dict[str, list[str]] = defaultdict(list)
     for condition in conditions:
         steps = fmean(cell["steps"] for cell in cells if cell["condition"] == condition)
         seeds = result.summary["seeds"][condition]
         size = f"{seeds} seed{'s' * (seeds > 1)}, {steps:,.0f} training steps a game"
-        yield f"{condition}: {size}; advantages: {advantages[condition]}."
+        alike[f"{size}; advantages: {advantages[condition]}."].append(condition)
+    return [f"{', '.join(names)}: {note}" for note, names in alike.items()]

@@ -60,7 +60,7 @@ def test_the_table_has_published_scores_and_advantages_in_every_form(suite):
     assert float(rows["mean normalised"]["SHA-KG"]) == pytest.approx((308 / 360 + 34.5 / 350) / 2, abs=1e-6)
     latex, page = ((suite.folder / name).read_text() for name in ("scores-agent.tex", "report.html"))
     assert all("repeating its best way" in text for text in (rows["advantages"]["score"], latex, page))
-    assert r"my\_<b>\&game & 10.3" in latex
+    assert r"my\_\textless{}b\textgreater{}\&game & 10.3" in latex
     assert "my_&lt;b&gt;&amp;game: test episode 0" in page and "<b>&game" not in page
     assert "primed: " in page and "Chief" in (suite.folder / "figures" / "map-detective.svg").read_text()
 
