@@ -18,6 +18,8 @@ from cogagent.memory.symbols import UINT32, Symbols, listed
 
 DEFAULT = "default"
 _CHECKED_EXACTLY = 10**8
+_MOST_TABLED = 2**21
+"""The most entries in a table of all pairs of a batch's cues."""
 Lines = Batch | Iterable[Iterable[str]]
 
 
@@ -138,13 +140,17 @@ class AssociativeMemory:
         """A lines × items array of activations."""
         cues, among = as_batch(cues), listed(among)
         if self._links(relation).rule.pairs:
-            return self._run(cues, _blank(len(cues)), 0, among, relation)
+            sums, places = self._prime_distinct(cues, among, relation)
+            return np.asarray(sums[places])
         return np.asarray(dense.activations(self._table(cues, among, relation), cues.bounds, cues.codes, len(among)))
 
     def choose_batch(self, cues: Lines, among: Iterable[str], relation: str | None = None) -> NDArray[np.int64]:
         """``choose`` for each line, as indices into ``among``."""
         cues, among = as_batch(cues), _choices(among)
-        if self._links(relation).rule.pairs or len(among) > dense.LANES:
+        if self._links(relation).rule.pairs:
+            sums, places = self._prime_distinct(cues, among, relation)
+            return np.asarray(sums.argmax(axis=1)[places])
+        if len(among) > dense.LANES:
             return np.asarray(self.prime_batch(cues, among, relation).argmax(axis=1))
         return np.asarray(dense.winners(self._table(cues, among, relation)[0], cues.bounds, cues.codes, len(among)))
 
@@ -226,11 +232,26 @@ class AssociativeMemory:
         encode = self._symbols.encode
         return kernels.strengths(*self._readable(relation, len(known)), encode(known), encode(among))
 
-    def _table(self, cues: Batch, among: Sequence[str], relation: str | None) -> NDArray[Any]:
+    def _known_strengths(self, cues: Batch, among: Sequence[str], relation: str | None) -> tuple[Any, Any]:
+        """The strengths from those of a batch's cues that the memory knows, and their codes."""
         known = np.flatnonzero(self._symbols.encode(cues.names))
+        return self._strengths([cues.names[code] for code in known.tolist()], among, relation), known
+
+    def _table(self, cues: Batch, among: Sequence[str], relation: str | None) -> NDArray[Any]:
+        strengths, known = self._known_strengths(cues, among, relation)
         table = np.zeros((len(cues.names), len(among)))
-        table[known] = self._strengths([cues.names[code] for code in known.tolist()], among, relation)
+        table[known] = strengths
         return dense.lay_out(table)
+
+    def _prime_distinct(self, cues: Batch, among: Sequence[str], relation: str | None) -> tuple[Any, Any]:
+        """With pairs: the activations of a batch's distinct lines, and each line's place among those."""
+        lines, places = dense.distinct_lines(cues.bounds, cues.codes)
+        names, lengths = len(cues.names), cues.bounds[lines + 1] - cues.bounds[lines]
+        repays = 4 * names**2 < lengths @ lengths
+        if not repays or names**2 * max(len(among), dense.LANES) > _MOST_TABLED:
+            return self._run(cues.take(lines), _blank(len(lines)), 0, among, relation), places
+        table = dense.lay_out_pairs(*self._known_strengths(cues, among, relation), names)
+        return dense.pair_activations(table, cues.bounds, cues.codes, lines, len(among)), places
 
     def _run(
         self, cues: Batch, items: Batch, times: ArrayLike, among: Sequence[str], relation: str | None

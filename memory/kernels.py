@@ -172,14 +172,15 @@ def _spread(rows: Array, slots: Array, rule: Array, marks: Array, active: Array,
     sums = np.zeros(len(items))
     count = 0
     for row in active:
-        for slot in range(rows[row, START], rows[row, START] + rows[row, CAPACITY]):
+        start, seen = np.uint64(rows[row, START]), rows[row, SEEN]
+        for slot in range(start, start + np.uint64(rows[row, CAPACITY])):
             item = slots[slot, 0]
             if item:
                 if not marks[item]:
                     items[count] = item
                     count += 1
                     marks[item] = count
-                sums[marks[item] - 1] += _strength(slots[slot, 1], rows[row, SEEN], rule)
+                sums[np.uint64(marks[item] - 1)] += _strength(slots[slot, 1], seen, rule)
     for index in range(count):
         marks[items[index]] = 0
     return items, sums, count
@@ -250,7 +251,8 @@ def _correct(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array,
             wrong += 1
     for commit in range(2):
         for row in active:
-            for index in range(wrong):
+            # The first pass only makes links, and a row that has every rival needs none.
+            for index in range(wrong if commit or rows[row, SIZE] < count else 0):
                 slot = _link(rows, slots, tally, row, rivals[index])
                 if slot < 0:
                     return False

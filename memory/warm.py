@@ -1,6 +1,7 @@
 """Compiles the associative memory's kernels ahead of use."""
 
 from functools import cache
+from itertools import permutations
 
 from cogagent.memory.associative import AssociativeMemory
 
@@ -16,4 +17,5 @@ def warm_up() -> None:
     memory.choose(names, names)
     memory.choose_batch([names], names)
     memory.choose_batch([names], names[:1])
+    AssociativeMemory(pairs=True).choose_batch(permutations(names[:3]), names[:1])
     AssociativeMemory().merge(memory)

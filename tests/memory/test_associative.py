@@ -105,6 +105,19 @@ def test_batch_calls_equal_single_calls(history, rule, choices):
         assert [among[n] for n in memory.choose_batch(lines, among)] == [single.choose(c, among) for c in lines]
 
 
+@pytest.mark.parametrize("rule", ["counts", "error"])
+@pytest.mark.parametrize(("names", "choices"), [(12, 0), (12, 5), (12, 11), (600, 5)])
+def test_a_long_batch_with_pairs_equals_single_calls(rule, names, choices):
+    """Few names get a table of their pairs, and many do not. Lines repeat, and some cues are unknown."""
+    rng, cues = np.random.default_rng(0), [f"cue {n}" for n in range(names)]
+    lines = [[cues[at] for at in rng.permutation(names)[: rng.integers(9)]] for _ in range(3000)]
+    memory = taught([([rng.choice(NAMES)], set(line) - {"cue 3"}) for line in lines[:200]], rule=rule, pairs=True)
+    lines, among = [lines[at] for at in rng.integers(len(lines), size=4000)], NAMES[:choices]
+    assert memory.prime_batch(lines, among).tolist() == [list(memory.prime(line, among).values()) for line in lines]
+    if among:
+        assert [among[n] for n in memory.choose_batch(lines, among)] == [memory.choose(line, among) for line in lines]
+
+
 @given(histories, histories, symbols, st.booleans())
 def test_merging_counts_equals_seeing_both_histories(first, second, cues, pairs):
     memory = taught(first, pairs=pairs)
