@@ -162,8 +162,12 @@ def follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent process, and exit when it has gone."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        import psutil  # On Windows, ``os.getppid`` goes on naming a parent that has died.
+
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
