@@ -72,7 +72,7 @@ def _install(folder: Path, mineflayer: str | None, viewer: bool, fresh: bool) ->
 def _npm(folder: Path, *arguments: str) -> str:
     command = [program("npm"), *arguments, "--loglevel=error"]
     try:
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=INSTALL_SECONDS)
+        done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=INSTALL_SECONDS)
     except subprocess.TimeoutExpired:
         raise CogagentError(f"`npm {arguments[0]}` in {folder} took more than {INSTALL_SECONDS} s") from None
     if done.returncode:

@@ -37,6 +37,7 @@ class NodeProcess:
             stderr=subprocess.DEVNULL,
             env=environment,
             start_new_session=True,  # Ctrl-C goes to Python, which saves its memory before it lets go
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, on Windows
         )
         self._ids = count()
         self._replies: SimpleQueue[dict[str, Any] | None] = SimpleQueue()
