@@ -1,10 +1,13 @@
 """The errors that users see as one message, without a traceback."""
 
+import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 
 
@@ -85,6 +88,19 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        raise CogagentError(
-            f"{error.name} is not installed: run `pip install '.[{extra}]'` in cogagent's folder"
-        ) from error
+        raise _missing(error.name, extra) from error
+
+
+def expect(extra: str, *modules: str) -> None:
+    """Say how to install an optional dependency now, though its modules are slow to import or needed only later."""
+    for module in modules:
+        if find_spec(module) is None:
+            raise _missing(module, extra)
+
+
+def _missing(module: str | None, extra: str) -> CogagentError:
+    """The command works from any folder, since it names this Python, and the clone if cogagent runs from one."""
+    root = Path(__file__).parents[1]
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    target = f'--editable "{root}[{extra}]"' if (root / "MANIFEST.in").is_file() else f'"cogagent[{extra}]"'
+    return CogagentError(f"{module} is not installed: run `{python} -m pip install {target}`")

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from cogagent.data import DataPath
-from cogagent.errors import SettingError, require
+from cogagent.errors import SettingError, expect, require
 from cogagent.files.validation import Share
 from cogagent.loop import Context, Decision, Policy, Transition
 from cogagent.memory import AssociativeMemory
@@ -64,6 +64,8 @@ class Commonsense(Policy):
         caption_encoder: str = MINILM,
         device: Literal["auto", "cpu", "cuda"] = "auto",
     ) -> None:
+        if primed:
+            expect("neural", "torch", "transformers")
         self.memory, self.rng, self.trials = memory, rng, trials
         self.encoders: list[Encoder] = [_meanings_of(encoder, device, "policy.encoder")] if primed else []
         if primed and pictures:

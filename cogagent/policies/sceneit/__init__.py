@@ -1,9 +1,8 @@
 """SceneIT, and SHA-KG with its pictures. They need the ``neural`` extra."""
 
-from cogagent.errors import require
+from cogagent.errors import expect
 
-for _module in ("torch", "PIL", "resvg_py"):
-    require(_module, "neural")
+expect("neural", "torch", "tensorboard", "PIL", "resvg_py")
 
 from cogagent.policies.sceneit.policy import SceneIT  # noqa: E402
 

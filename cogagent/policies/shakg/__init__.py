@@ -1,8 +1,8 @@
 """SHA-KG, its ablations and its baselines. They need the ``neural`` extra."""
 
-from cogagent.errors import require
+from cogagent.errors import expect
 
-require("torch", "neural")
+expect("neural", "torch", "tensorboard", "networkx")
 
 from cogagent.policies.shakg.policy import ShaKG  # noqa: E402
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cogagent.errors import CogagentError, require
+from cogagent.errors import CogagentError, expect
 from cogagent.quests.recipe import Recipe, Step
 from cogagent.quests.recipes.corpus import Corpus
 from cogagent.quests.recipes.examples import cue, heading
@@ -49,9 +49,8 @@ class LanguageModel:
     """The models that ``cogagent quest train`` made for a corpus, or those in a folder."""
 
     def __init__(self, corpus: Corpus, folder: Folder = None) -> None:
+        expect("neural", "torch", "transformers")
         files = trained_files(corpus, folder)
-        require("torch", "neural")
-        require("transformers", "neural")
         from cogagent.quests.recipes.lstm import Lstm
         from cogagent.quests.recipes.writer import Writer
 
