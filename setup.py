@@ -15,5 +15,7 @@ setup(
     package_data={
         "": [f"**/*.{suffix}" for suffix in ("yaml", "toml", "csv", "html", "css", "js", "json", "xml", "typed")]
     },
+    # Or the source archive would hold each data file a second time, by way of the symbolic links in cogagent/.
+    exclude_package_data={"cogagent": [f"{folder}/*" for folder in MAPPED]},
     include_package_data=False,
 )
