@@ -13,6 +13,7 @@ import numpy as np
 
 from cogagent.errors import InputError
 from cogagent.files.atomic import write_atomically
+from cogagent.files.json_file import read_json
 from cogagent.memory import declarative_kernels as kernels
 from cogagent.memory.associative import DEFAULT, AssociativeMemory
 from cogagent.memory.chunk import Chunk, Recent, Request, Value
@@ -237,7 +238,7 @@ class DeclarativeMemory:
         self._index, self._history, self._references = index, history, references
         self._settled = None if self._settled is None else {}
         self._marks = {index.chunks[number]: float(time) for number, time in state["marks"]}
-        self._settings[SEED], self.draws = int(state["seed"]), int(state["draws"])
+        self._settings[SEED], self.draws = int(state["seed"]), int(np.int64(state["draws"]))
 
     def save(self, path: str | Path) -> None:
         """Write the parameters and contents as JSON. Similarities and associations go to ``load`` again."""
@@ -257,13 +258,13 @@ class DeclarativeMemory:
         associations: AssociativeMemory | None = None,
     ) -> Self:
         """A saved memory, which goes on with the same noise as the one that was saved."""
+        stored = read_json(Path(path))
         try:
-            stored = json.loads(Path(path).read_bytes())
             if stored["format"] != FORMAT:
                 raise ValueError(f"its format is {stored['format']}, not {FORMAT}")
             memory = cls(similarities=similarities, associations=associations, **stored["parameters"])
             memory.restore(stored)
-        except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
             raise InputError(f"{path}: cannot be read as a declarative memory: {error}") from error
         return memory
 

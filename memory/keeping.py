@@ -10,7 +10,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from cogagent.errors import InputError
-from cogagent.files.atomic import lock_of, writing
+from cogagent.files.atomic import discard_partials, lock_of, writing
 from cogagent.memory.associative import AssociativeMemory
 
 KEEP_SECONDS = 5.0
@@ -34,6 +34,7 @@ class Keeper:
                 keeper._lock.acquire(blocking=False)
             except Timeout:
                 return None
+        discard_partials(path)
         return keeper
 
     def save(self, memory: AssociativeMemory) -> None:
@@ -64,6 +65,7 @@ def changing(path: Path) -> Iterator[AssociativeMemory]:
             print(f"waiting for the run or command that is changing {path}", file=sys.stderr)
             held = lock.acquire()
     with held:
+        discard_partials(path)
         memory = AssociativeMemory.load(path) if path.exists() else AssociativeMemory()
         yield memory
         memory.save(path)

@@ -9,11 +9,12 @@ from pathlib import Path, PurePath
 
 from cogagent.errors import InputError
 from cogagent.files.table_file import Row, read_table
-from cogagent.files.text_file import decode, read_text
+from cogagent.files.text_file import decode, plain_suffix, read_text
 from cogagent.memory.associative import DEFAULT, AssociativeMemory
 from cogagent.memory.words import fold, name_cues, paragraphs, sentences
 
 TEXT_SUFFIXES = (".txt", ".md", ".markdown", ".rst")
+TABLE_SUFFIXES = (".csv", ".tsv")
 ARCHIVE_SUFFIXES = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 MAX_TEXT_BYTES = 500_000_000
 _CHUNK = 20_000
@@ -42,7 +43,7 @@ def learn_text(
         keep, mentions = frozenset(forms), [fold(item) for item in items or ()]
         for name, text in (document for path in paths for document in _documents(Path(path))):
             title = name_cues("_".join(fold(name.stem).split())) if titles else ()
-            for paragraph in paragraphs(text, name.suffix.lower() in (".md", ".markdown")):
+            for paragraph in paragraphs(text, plain_suffix(name) in (".md", ".markdown")):
                 if not items:
                     yield from ((words, title, 1) for words in sentences(paragraph))
                 elif any(mention in paragraph for mention in mentions):
@@ -100,10 +101,12 @@ def _observe(memory: AssociativeMemory, snapshots: Iterator[Snapshot], relation:
 def _documents(path: Path) -> Iterator[tuple[PurePath, str]]:
     if path.is_dir():
         for file in sorted(path.rglob("*")):
-            if file.is_file() and _is_text(file.relative_to(path)):
+            if file.is_file() and _is_text(file.relative_to(path), plain_suffix(file)):
                 yield file, read_text(file, MAX_TEXT_BYTES)
     elif path.is_file() and path.name.lower().endswith(ARCHIVE_SUFFIXES):
         yield from _archived(path)
+    elif plain_suffix(path) in TABLE_SUFFIXES:
+        raise InputError(f"{path}: a table is pairs, not text; `cogagent memory learn` makes a memory file of it")
     else:
         yield path, read_text(path, MAX_TEXT_BYTES)
 
@@ -112,13 +115,14 @@ def _archived(path: Path) -> Iterator[tuple[PurePath, str]]:
     try:
         with tarfile.open(path) as archive:
             for member in archive:
-                if member.isfile() and _is_text(PurePath(member.name)) and (file := archive.extractfile(member)):
+                name = PurePath(member.name)
+                if member.isfile() and _is_text(name, name.suffix.lower()) and (file := archive.extractfile(member)):
                     if member.size > MAX_TEXT_BYTES:
                         raise InputError(f"{path}/{member.name}: larger than the limit of {MAX_TEXT_BYTES / 1e6:g} MB")
-                    yield PurePath(member.name), decode(file.read(), path / member.name)
+                    yield name, decode(file.read(), path / member.name)
     except (OSError, EOFError, tarfile.TarError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"{path}: damaged, or not a tar archive") from error
 
 
-def _is_text(path: PurePath) -> bool:
-    return path.suffix.lower() in TEXT_SUFFIXES and not any(part.startswith(".") for part in path.parts)
+def _is_text(path: PurePath, suffix: str) -> bool:
+    return suffix in TEXT_SUFFIXES and not any(part.startswith(".") for part in path.parts)

@@ -7,12 +7,12 @@ from pydantic import BaseModel, ConfigDict, PrivateAttr, model_validator
 
 from cogagent.errors import InputError, SettingError
 from cogagent.files.paths import InputPath
-from cogagent.files.table_file import Row, read_table
+from cogagent.files.table_file import Row, read_rows
 from cogagent.memory.chunk import Value
 from cogagent.memory.expression import symbol
 from cogagent.memory.stray_rows import refuse_strays
 
-_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+")
+_BY_LOCALE = re.compile(r"[-+]?(\d+,\d+|[1-9]\d{0,2}\.\d{3})")
 
 
 class Table(BaseModel):
@@ -45,7 +45,7 @@ class Table(BaseModel):
         elif self.rows:
             raise SettingError("give rows or a file, not both", ("rows",))
         else:
-            rows = list(read_table(self.file, self.columns))
+            rows = read_rows(self.file, self.columns)
             refuse_strays(rows)
             self._records = [{column: cell_value(row, column) for column in row.cells} for row in rows]
         if not self._records:
@@ -70,4 +70,4 @@ def cell_value(row: Row, column: str) -> Value:
     text = row.cells[column]
     if text in ("TRUE", "FALSE"):
         return text.lower()
-    return symbol(row.number(column) if _DECIMAL_COMMA.fullmatch(text) else text or None)
+    return symbol(row.number(column) if _BY_LOCALE.fullmatch(text) else text or None)

@@ -13,7 +13,8 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "."})
 """How programs write a missing value, in lower case."""
 _UNIT = re.compile(r"\(\w.*\)|\[\w.*\]")
 SUMMARY = re.compile(
-    r"(.*\s)?((sub)?totals?|sum|means?|average|avg|median|overall|sd|stdev|sem?)\s*[:.]?(\s*\(.*\))?", re.IGNORECASE
+    r"(?=.{1,200}\Z)(.*\s)?((sub)?totals?|sum|means?|average|avg|median|overall|sd|stdev|sem?)\s*[:.]?(\s*\(.*\))?",
+    re.IGNORECASE,
 )
 """What spreadsheets and people call a row that sums up others. Any of these may also be a stimulus."""
 _STRAY = "this row looks like a total, units or a note, unlike the others: delete it, or fill it in as they are"

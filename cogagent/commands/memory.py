@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from cogagent.commands.options import add_actions, positive
 from cogagent.errors import InputError, suggest
 from cogagent.files.controls import without_controls
+from cogagent.files.text_file import plain_suffix
 
 if TYPE_CHECKING:
     from cogagent.memory import AssociativeMemory
 
-TABLE_SUFFIXES = (".csv", ".tsv")
 LINKS_SHOWN = 5
 REASONS_SHOWN = 5
 MAX_SUGGESTED_FROM = 100_000
@@ -70,16 +70,16 @@ def _learn(args: Namespace) -> None:
 
 
 def _teach(memory: "AssociativeMemory", args: Namespace) -> int:
-    from cogagent.memory.reading import learn_pairs, learn_text
+    from cogagent.memory.reading import TABLE_SUFFIXES, learn_pairs, learn_text
 
     given = {name: value for name in ("mas", "al", "rule", "pairs") if (value := getattr(args, name)) is not None}
     memory.configure(args.relation, **given)
     if memory.rule(args.relation).rule == "error" and not args.items:
-        for path in (path for path in args.files if path.suffix.lower() not in TABLE_SUFFIXES):
+        for path in (path for path in args.files if plain_suffix(path) not in TABLE_SUFFIXES):
             raise InputError(f"{path}: the error rule learns from features to items, so text needs --items")
     total = 0
     for path in args.files:
-        if path.suffix.lower() in TABLE_SUFFIXES:
+        if plain_suffix(path) in TABLE_SUFFIXES:
             learned = learn_pairs(memory, path, args.relation, args.columns, args.keep_case)
         else:
             learned = learn_text(memory, [path], args.relation, args.items, args.titles)
@@ -87,7 +87,7 @@ def _teach(memory: "AssociativeMemory", args: Namespace) -> int:
             lack = "no sentence has one of the items" if args.items else "there are no sentences or pairs"
             raise InputError(f"{path}: nothing to learn, as {lack}; {args.out} is unchanged")
         total += learned
-        if tables := [file for file in path.rglob("*") if file.suffix.lower() in TABLE_SUFFIXES]:
+        if tables := [file for file in path.rglob("*") if plain_suffix(file) in TABLE_SUFFIXES]:
             print(f"Only the text in {path} was read. To learn pairs too, name their files, such as {min(tables)}")
     return total
 

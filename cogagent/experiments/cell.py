@@ -1,6 +1,5 @@
 """A cell: the unit of work that runs anywhere, and is never done twice. Its folder holds all that it made."""
 
-import json
 import os
 import shutil
 import time
@@ -17,10 +16,12 @@ from cogagent.errors import InputError
 from cogagent.experiments.condition import Condition
 from cogagent.files.arrays import Format
 from cogagent.files.atomic import write_atomically, writing
+from cogagent.files.json_file import Shape
 from cogagent.files.lines import LineWriter, read_lines, to_json
 from cogagent.memory.stored import MEMORY_FILE as MEMORY_FILE
 
 CHECKPOINT = Format("checkpoint", 1)
+CHECKPOINT_FILE = "checkpoint.safetensors"
 DONE_FILE = "done.json"
 STREAMS = ("world", "memory", "policy")
 PROGRESS_SECONDS = 0.5
@@ -36,6 +37,11 @@ class Record:
     privileges: dict[str, list[str]] = field(default_factory=dict)
     """By phase."""
     cpu_seconds: float = 0.0
+
+
+class _Done(Shape):
+    record: Record
+    sizes: dict[str, int]
 
 
 @dataclass
@@ -86,12 +92,12 @@ class Cell:
             table.sync()
         sizes = {path.name: path.stat().st_size for path in self.folder.glob("*.jsonl")}
         own = {"sizes": sizes, "record": vars(self._timed())}
-        CHECKPOINT.save(self.folder / "checkpoint.safetensors", {**state, "cell": own})
+        CHECKPOINT.save(self.folder / CHECKPOINT_FILE, {**state, "cell": own})
 
     @cached_property
     def restored(self) -> dict[str, Any] | None:
         """The state at the last checkpoint, if there was one."""
-        path = self.folder / "checkpoint.safetensors"
+        path = self.folder / CHECKPOINT_FILE
         return CHECKPOINT.load(path) if path.exists() else None
 
     @property
@@ -103,10 +109,10 @@ class Cell:
         """Read a finished cell's record."""
         path = self.folder / DONE_FILE
         try:
-            done = json.loads(path.read_bytes())
-            self.record = Record(**done["record"])
-            whole = all((self.folder / name).stat().st_size == size for name, size in done["sizes"].items())
-        except (OSError, ValueError, KeyError, TypeError):
+            done = _Done.model_validate_json(path.read_bytes())
+            self.record = done.record
+            whole = all((self.folder / name).stat().st_size == size for name, size in done.sizes.items())
+        except (OSError, ValueError):
             whole = False
         if not whole:
             raise InputError(f"{self.folder}: damaged; delete this folder, and --resume will make it again")
@@ -136,10 +142,14 @@ class Cell:
         return self.record
 
     def _rewind(self) -> None:
-        """Drop whatever was written after the last checkpoint."""
+        """Drop whatever was written after the last checkpoint. A cell inside this one keeps its own work."""
         if self.restored is None:
-            shutil.rmtree(self.folder, ignore_errors=True)
             self.folder.mkdir(parents=True, exist_ok=True)
+            for path in self.folder.iterdir():
+                if not path.is_dir():
+                    path.unlink()
+                elif not any((path / name).exists() for name in (DONE_FILE, CHECKPOINT_FILE)):
+                    shutil.rmtree(path)
             return
         self.record, sizes = Record(**self.restored["cell"]["record"]), self.restored["cell"]["sizes"]
         for name in {*sizes, *(path.name for path in self.folder.glob("*.jsonl"))}:

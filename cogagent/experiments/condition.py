@@ -15,6 +15,7 @@ from cogagent.experiments.settings import Part, Settings, defaults, model_of, va
 from cogagent.files.paths import Paths
 
 MAX_SEEDS = 100_000
+MAX_BUDGET = 10**12
 PARTS = {"study": "study", "world": "world", "train_world": "world", "policy": "policy"}
 """The sections that have a ``kind``, and the registry's group for each."""
 
@@ -22,9 +23,9 @@ PARTS = {"study": "study", "world": "world", "train_world": "world", "policy": "
 class Budget(Settings):
     """``train`` and ``test`` count episodes. ``steps`` limits the actions of training, or of a lone test."""
 
-    train: NonNegativeInt | None = None
-    test: NonNegativeInt | None = None
-    steps: Annotated[int, Field(ge=1)] | None = None
+    train: Annotated[int, Field(ge=0, le=MAX_BUDGET)] | None = None
+    test: Annotated[int, Field(ge=0, le=MAX_BUDGET)] | None = None
+    steps: Annotated[int, Field(ge=1, le=MAX_BUDGET)] | None = None
 
 
 class LoopSettings(Settings):

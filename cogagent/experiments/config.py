@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from math import inf
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,10 @@ Source = str | PathLike[str] | Mapping[str, Any]
 """A ready config's name, a YAML file, or a config's data."""
 
 MAX_CONDITIONS = 1000
+MAX_SHARED_VALUES = 5_000_000
+"""The base's values, counted once for each condition."""
+MAX_NUMBER = 1e100
+"""Squares and products of such numbers are still finite."""
 _HEADINGS = ("name", "about", "conditions")
 _NAME = re.compile(r"\w[\w.+-]{0,79}")
 
@@ -38,7 +43,8 @@ class Config:
             self.name = _name(data.get("name") or re.sub(r"[^\w.+-]|^\W", "_", stem)[:80], ("name",))
             self.about = str(data.get("about") or "").strip()
             self._patches = self._conditions(data.get("conditions"), written.get("conditions") or ())
-        self._base = {key: value for key, value in data.items() if key not in _HEADINGS}
+            self._base = {key: value for key, value in data.items() if key not in _HEADINGS}
+            _check_size(data, len(self._patches))
         for name in only:
             if name not in self._patches:
                 raise InputError(f"{self._document.name} has no condition '{name}'; {suggest(name, self._patches)}")
@@ -105,7 +111,7 @@ class Config:
         return patches
 
     def _condition(self, name: str) -> Condition:
-        typed = set(_strings(list(self._overrides.values())))
+        typed = {str(value) for _, value in _leaves(list(self._overrides.values()))}
         data = patching.patched(self._base, self._patches[name])
         with self.locating(name):
             data = {key: value for key, value in data.items() if value is not None}
@@ -156,9 +162,19 @@ def _has(data: Any, place: Place) -> bool:
     return not place or not isinstance(data, dict) or (place[0] in data and _has(data[place[0]], place[1:]))
 
 
-def _strings(data: Any) -> Iterator[str]:
+def _check_size(data: dict[str, Any], conditions: int) -> None:
+    shared = 0
+    for at, value in _leaves(data):
+        shared += conditions * (at[0] != "conditions")
+        if isinstance(value, int | float) and MAX_NUMBER < abs(value) < inf:
+            raise SettingError(f"beyond the limit of {MAX_NUMBER:g} for a number; if it is text, put it in quotes", at)
+    if shared > MAX_SHARED_VALUES:
+        raise SettingError(f"more than the limit of {MAX_SHARED_VALUES:,} values in all conditions", ("conditions",))
+
+
+def _leaves(data: Any, at: Place = ()) -> Iterator[tuple[Place, Any]]:
     if isinstance(data, dict | list):
-        for value in data.values() if isinstance(data, dict) else data:
-            yield from _strings(value)
+        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from _leaves(value, (*at, key))
     else:
-        yield str(data)
+        yield at, data

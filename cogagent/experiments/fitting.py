@@ -1,5 +1,6 @@
 """Varies a model's parameters: a fit searches between bounds, and a sweep tries a grid."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
@@ -27,7 +28,7 @@ _ABSENT = 5.0
 
 def varied(condition: Condition, values: Mapping[str, Any]) -> Condition:
     """A name is a path from the top of the config or from the policy, or else one of its parameters or constants."""
-    policy = condition.plain["policy"]
+    policy = condition.policy.settings
 
     def path(name: str) -> str:
         if (section := name.split(".")[0]) in Layout.model_fields:
@@ -50,11 +51,21 @@ def _check_values(condition: Condition, values: Mapping[str, Iterable[Any]], key
                 changed = varied(condition, {**first, name: value})
                 findings = policy_findings(changed, changed.world.build(phase="train"))
             except SettingError as error:
+                _raise_if_unvaried(condition, error)
                 blamed = next((each for each in values if each.split(".")[-1] in map(str, error.at)), name)
                 raise SettingError(f"{blamed} cannot be varied so: {error}", ("study", key, blamed)) from error
         for finding in findings:
             if key == "free" and finding.at[-1] == name.replace("_", "-"):
                 raise SettingError(str(finding), ("study", key, name))
+
+
+def _raise_if_unvaried(condition: Condition, error: SettingError) -> None:
+    """A mistake that the config has before anything is varied belongs to its own line."""
+    try:
+        policy_findings(condition, condition.world.build(phase="train"))
+    except SettingError as own:
+        if own.at == error.at:
+            raise
 
 
 def _check_names(names: Iterable[str], study: Participants, key: str) -> None:
@@ -125,18 +136,24 @@ class Fit(Participants):
         from cogagent.experiments.search import search
 
         group, people = {self.each: cell.part} if self.each else {}, self.people()
-        done = 0
+        found: list[list[float]] = cell.restored["residuals"] if cell.restored else []
+        known, saved = found[::-1], time.monotonic()
 
         def residuals(point: Sequence[float]) -> list[float]:
-            nonlocal done
+            nonlocal saved
+            if known:  # The search asks for the same points in the same order as before it was stopped.
+                return known.pop()
             tallies: Tallies = defaultdict(Tally)
             condition = varied(cell.condition, dict(zip(self.free, point, strict=True)))
             for line in simulate(condition, first_seed(cell.seed) + _SEARCH_SEEDS, self.sample):
                 self.tally(self.at_level(line, cell.part), tallies)
                 cell.record.steps += line["steps"]
-            done += 1
-            cell.progress(done / self.evaluations)
-            return _residuals(compare(self.measures, tallies, people, cell.part), self.measures)
+            found.append(_residuals(compare(self.measures, tallies, people, cell.part), self.measures))
+            cell.progress(len(found) / self.evaluations)
+            if time.monotonic() >= saved + cell.condition.loop.checkpoint_seconds:
+                cell.checkpoint({"residuals": found})
+                saved = time.monotonic()
+            return found[-1]
 
         errors = search(residuals, list(self.free.values()), self.evaluations)
         for point, error in errors.items():

@@ -15,11 +15,28 @@ from filelock import FileLock, Timeout
 from cogagent.errors import CogagentError, InputError
 from cogagent.experiments.config import Config
 from cogagent.files.atomic import write_atomically, writing
+from cogagent.files.json_file import Shape, read_json
 from cogagent.files.yaml_file import dump_yaml, read_yaml
 
 RUNS = Path("runs")
 FORMAT = 1
 """The version of a run folder's layout."""
+
+
+class _Versioned(Shape):
+    format: int
+
+
+class _Stamp(Shape):
+    inputs: dict[str, str] = {}  # noqa: RUF012
+    code: dict[str, str] = {}  # noqa: RUF012
+
+
+class _Resolved(Shape):
+    name: str
+    seed: int = 0
+    seeds: int = 1
+    conditions: dict[Any, dict[str, Any]]
 
 
 @contextmanager
@@ -50,18 +67,17 @@ def claim(config: Config, out: Path | None, resume: bool) -> Iterator[Path]:
         lock.release()
 
 
-def read_json(path: Path) -> dict[str, Any]:
+def read_stored(path: Path, shape: type[Shape]) -> dict[str, Any]:
     """A run folder's JSON file, of a format that this release knows."""
-    try:
-        content: dict[str, Any] = json.loads(path.read_bytes())
-        known = content["format"] <= FORMAT
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path}: damaged ({error})") from error
-    if not known:
+    content = _Versioned.check(read_json(path), path)
+    if content["format"] > FORMAT:
         raise InputError(f"{path}: run format {content['format']} is unknown to this release; upgrade cogagent")
-    return content
+    return shape.check(content, path)
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    """A run's resolved config."""
+    return _Resolved.check(read_yaml(folder / "config.yaml").data, folder / "config.yaml")
 
 
 def files_in(path: Path) -> dict[str, Path]:
@@ -90,8 +106,15 @@ def _numbered(name: str) -> dict[int, Path]:
 def _latest(name: str, resolved: dict[str, Any]) -> Path | None:
     """The latest run of this config, or else the latest of this name, whose difference the user should hear of."""
     folders = [path for _, path in sorted(_numbered(name).items(), reverse=True) if (path / "config.yaml").exists()]
-    same = (path for path in folders if read_yaml(path / "config.yaml").data == resolved)
+    same = (path for path in folders if _is_run_of(path, resolved))
     return next(same, folders[0] if folders else None)
+
+
+def _is_run_of(folder: Path, resolved: dict[str, Any]) -> bool:
+    """Damage to one run does not stand in the way of another."""
+    with suppress(InputError):
+        return read_config(folder) == resolved
+    return False
 
 
 def _refuse_if_taken(folder: Path, resume: bool) -> None:
@@ -103,9 +126,9 @@ def _refuse_if_taken(folder: Path, resume: bool) -> None:
 
 
 def _refuse_if_changed(folder: Path, resolved: dict[str, Any], stamp: dict[str, Any]) -> None:
-    began = read_json(folder / ".run.json")
+    began = read_stored(folder / ".run.json", _Stamp)
     inputs = began.get("inputs", {})
-    before, now = (_flat(data | {"about": ""}) for data in (read_yaml(folder / "config.yaml").data, resolved))
+    before, now = (_flat(data | {"about": ""}) for data in (read_config(folder), resolved))
     if now.keys() - before.keys():  # A later release may have settings that the run's had not. They take defaults.
         with suppress(InputError):
             before = _flat(Config(folder / "config.yaml").resolved() | {"about": ""})

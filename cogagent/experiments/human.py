@@ -11,7 +11,7 @@ from cogagent.experiments.measures import Levels, Measure, Tally, cell_name
 from cogagent.experiments.selection import Selection, Symbols, alike
 from cogagent.experiments.study import Estimate
 from cogagent.files.paths import InputPath
-from cogagent.files.table_file import Row, read_table
+from cogagent.files.table_file import Row, read_rows
 from cogagent.memory.chunk import Value, is_number
 from cogagent.memory.slot_table import cell_value
 from cogagent.memory.stray_rows import MISSING, SUMMARY, refuse_strays
@@ -55,7 +55,7 @@ class People:
         compared = {name: measure for name, measure in measures.items() if measure.weight}
         needed = [*data.where, *data.columns, *data.scale, *filter(None, [each])]
         needed += [column for measure in compared.values() for column in measure.by]
-        rows = list(read_table(data.file, set(map(self._theirs, needed))))
+        rows = read_rows(data.file, set(map(self._theirs, needed)))
         refuse_strays(rows)
         for column, wanted in _selections(data.where).items():
             rows = [row for row, value in zip(rows, self._tested(rows, column, wanted), strict=True) if value in wanted]
@@ -129,8 +129,8 @@ class People:
         ]:
             hint = suggest(self._theirs(lacking[0]), self._header)
             raise SettingError(
-                f"{self._data.file} has no column '{self._theirs(lacking[0])}' of trials, nor '{name}' of means; {hint}"
-                " Name it under data.columns, or give the measure weight: 0.",
+                f"{self._data.file} has no column '{self._theirs(lacking[0])}' of trials, nor '{name}' of means."
+                f" Name it under data.columns, or give the measure weight: 0; {hint}",
                 ("study", "measures", name),
             )
         tests = {column: wanted for column, wanted in _selections(measure.where).items() if self._has(column)}

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from cogagent.data import DataPath
-from cogagent.errors import placed
+from cogagent.errors import InputError, placed
 from cogagent.experiments.settings import Settings
 from cogagent.files.paths import InputPath, OutputPath
 from cogagent.memory import AssociativeMemory
@@ -66,5 +66,8 @@ class MemorySettings(RuleSettings):
 @lru_cache(maxsize=1)
 def _read(reading: Reading, changed: int) -> AssociativeMemory:
     memory = AssociativeMemory()
-    learn_text(memory, [reading.source], reading.relation, reading.items, reading.titles)
+    with placed("memory", "read"):
+        if not learn_text(memory, [reading.source], reading.relation, reading.items, reading.titles):
+            lack = "no sentence has one of the items" if reading.items else "there are no sentences"
+            raise InputError(f"{reading.source}: nothing to learn, as {lack}")
     return memory

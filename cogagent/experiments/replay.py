@@ -36,7 +36,7 @@ def trace_of(
     lines: list[Row] = [
         line | {"cell": folder, "part": part}
         for part, folder in enumerate(parts or [cells / str(seed)])
-        for line in read_lines(folder / "episodes.jsonl")
+        for line in read_lines(folder / "episodes.jsonl", ("condition", "seed", "phase", "episode"))
     ]
     if game is not None:
         pick("game", game, (Path(line["game"]).stem for line in lines if "game" in line))
@@ -48,7 +48,7 @@ def trace_of(
 
 
 def _rows(cell: Path, line: Row) -> list[Row]:
-    rows = read_lines(cell / "trace.jsonl")
+    rows = read_lines(cell / "trace.jsonl", ("phase", "episode"))
     return [row for row in rows if (row["phase"], row["episode"]) == (line["phase"], line["episode"])]
 
 

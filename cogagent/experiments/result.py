@@ -7,14 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cogagent.errors import InputError
-from cogagent.experiments.folder import read_json
+from cogagent.experiments.folder import read_config, read_stored
 from cogagent.experiments.patching import patched
+from cogagent.files.json_file import Shape
 from cogagent.files.lines import read_lines
 from cogagent.files.table_file import read_written
-from cogagent.files.yaml_file import read_yaml
 
 if TYPE_CHECKING:
     from cogagent.memory import AssociativeMemory
+
+
+class _Summary(Shape):
+    conditions: dict[str, dict[str, dict[str, float | None]]]
 
 
 class Result:
@@ -27,8 +31,8 @@ class Result:
             raise InputError(
                 f"{folder}: " + ("unfinished; --resume goes on with it" if unfinished else "not a run folder")
             )
-        self.summary = read_json(self.folder / "summary.json")
-        self.config: dict[str, Any] = read_yaml(self.folder / "config.yaml").data
+        self.summary = read_stored(self.folder / "summary.json", _Summary)
+        self.config = read_config(self.folder)
 
     @property
     def conditions(self) -> dict[str, dict[str, Any]]:

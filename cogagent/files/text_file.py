@@ -7,7 +7,7 @@ import lzma
 import zlib
 from collections.abc import Callable
 from math import inf
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 from cogagent.errors import InputError
@@ -43,7 +43,7 @@ def _goes_past(file: BinaryIO, limit: int) -> bool:
     return bool(beyond)
 
 
-def plain_suffix(path: Path) -> str:
+def plain_suffix(path: PurePath) -> str:
     """A file's suffix in lower case, before that of any compression."""
     return (path.with_suffix("") if path.suffix.lower() in _UNPACKERS else path).suffix.lower()
 

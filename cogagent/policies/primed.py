@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import NonNegativeInt
+from pydantic import Field
 
 from cogagent.memory import AssociativeMemory, Batch
 from cogagent.memory.working import Cues
 from cogagent.policies.imitator import Imitator
+
+Rehearsals = Annotated[int, Field(ge=0, le=100_000_000)]
 
 REASONS_SHOWN = 4
 _CHUNK = 10_000
@@ -27,7 +29,7 @@ class Primed(Imitator):
         memory: AssociativeMemory,
         rng: np.random.Generator,
         relation: str = "subgoal",
-        rehearsals: NonNegativeInt = 0,
+        rehearsals: Rehearsals = 0,
     ) -> None:
         super().__init__(rng)
         self.memory, self.relation, self.rehearsals = memory, relation, rehearsals

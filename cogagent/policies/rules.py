@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, ConfigDict
 
 from cogagent.errors import InputError, SettingError
 from cogagent.loop.policy import Context, Decision, Policy, Transition
 from cogagent.memory.associative import DEFAULT, AssociativeMemory
 from cogagent.memory.chunk import Chunk
 from cogagent.memory.expression import symbol
-from cogagent.policies.primed import Primed
+from cogagent.policies.primed import Primed, Rehearsals
 from cogagent.rules.check import Surroundings, check_model
 from cogagent.rules.engine import Act, Engine
 from cogagent.rules.facts import Facts, WrittenSimilarities
@@ -39,7 +39,7 @@ class Associations(BaseModel):
 
     relation: str = DEFAULT
     taught: str | None = None
-    rehearsals: NonNegativeInt = 0
+    rehearsals: Rehearsals = 0
 
 
 @dataclass(slots=True)

@@ -1,6 +1,5 @@
 """Generated quests as a world: some to train on, and others, with recipes of their own, to be tested on."""
 
-import json
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,7 +8,7 @@ from pydantic import Field, validate_call
 
 from cogagent.errors import InputError
 from cogagent.quests import cached_quests
-from cogagent.worlds.text.compiling import game_files
+from cogagent.worlds.text.compiling import game_files, metadata_of
 from cogagent.worlds.text.splits import Count, Made, SplitGames, Steps
 from cogagent.worlds.text.textworld import GamesPath
 
@@ -59,5 +58,4 @@ class Quests(SplitGames):
 
 
 def _ingredients(quest: Path) -> frozenset[str]:
-    described = json.loads(quest.with_suffix(".json").read_bytes())
-    return frozenset(map(str, described.get("metadata", {}).get("ingredients", ())))
+    return frozenset(map(str, metadata_of(quest).get("ingredients", ())))

@@ -63,10 +63,10 @@ class ToolWorld(World):
     def __init__(
         self,
         blocks: Blocks | None = None,
-        tries: Annotated[int, Field(ge=1)] = 50,
+        tries: Annotated[int, Field(ge=1, le=1_000_000)] = 50,
         shuffle: bool = False,
         reward: Literal["best", "time"] = "best",
-        noise: Annotated[float, Field(ge=0)] = 0.2,
+        noise: Annotated[float, Field(ge=0, le=100)] = 0.2,
     ) -> None:
         self.blocks: Mapping[str, str] = blocks or {name: name for name in MATERIALS if len(best_tools(name)) == 1}
         self.tries, self.shuffle, self.reward, self.noise = tries, shuffle, reward, noise

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from cogagent.errors import InputError, require
 from cogagent.worlds.text import processor as cpu
-from cogagent.worlds.text.grammar import Grammar, decode
+from cogagent.worlds.text.grammar import NESTED, Grammar, decode
 from cogagent.worlds.text.recent import Recent
 from cogagent.worlds.text.story import length_of, read_story, word
 
@@ -76,6 +76,9 @@ class Emulator:
         self._frotz = jericho._load_frotz_lib()
         self.supported = bool(self._frotz.is_supported(os.fsencode(path)))
         """Whether Jericho knows where the game keeps its score and its player."""
+        self.names = _object_names(story)
+        if not self.supported and NESTED in "".join(self.names):  # Frotz would follow them until it crashed.
+            raise InputError(f"{path} cannot be played: its table of abbreviations is damaged")
         self._rom = ctypes.create_string_buffer(story)
         self._original = np.frombuffer(story[: length_of(story)].ljust(MEMORY_BYTES, b"\xff"), np.uint8)
         self._code, self._rows = np.zeros(cpu.ROW * (len(story) + 1), np.int32), np.zeros(len(story), np.int32)
@@ -91,7 +94,6 @@ class Emulator:
         weakref.finalize(self, _unload, self._frotz, jericho.dlclose_func).atexit = False
         self.player: int = self._frotz.get_self_object_num() if self.supported else 0
         self._machine[cpu.PLAYER] = self.player
-        self.names = _object_names(story)
         special = ctypes.POINTER(ctypes.c_uint16).in_dll(self._frotz, "special_ram_addrs")
         self._special = np.array(special[: self._frotz.get_special_ram_size()], np.int64)
         bindings = jericho._load_bindings(hashlib.md5(story).hexdigest())

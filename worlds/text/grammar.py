@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from cogagent.worlds.text.story import word
 
+NESTED = "\uffff"
+"""Stands for an abbreviation within an abbreviation, which the standard forbids."""
 ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ \n0123456789.,!?_#'\"/\\-:()"
 WORDS = re.compile(r"[a-z0-9]+(?:[-'][a-z0-9]+)*")
 _PLAIN = "north south east west northeast northwest southeast southwest up down enter exit wait jump"
@@ -104,6 +106,8 @@ def _spell(story: bytes, codes: list[int], expand: bool) -> str:
         elif code <= 3 and expand:
             start = 2 * word(story, word(story, 24) + 64 * (code - 1) + 2 * next(rest, 0))
             text += _spell(story, _codes(story, start, 64), False)
+        elif code <= 3 <= story[0]:
+            text += NESTED
         row = code - 3 if code in (4, 5) else 0
     return text
 

@@ -12,7 +12,7 @@ from cogagent.errors import InputError, require
 from cogagent.files.paths import InputPath
 from cogagent.skills import Skill
 from cogagent.skills.text import spell
-from cogagent.worlds.text.compiling import game_files, load_game
+from cogagent.worlds.text.compiling import game_files, json_of, load_game
 from cogagent.worlds.text.emulator import Turn, open_story
 from cogagent.worlds.text.game import TextGame, scored, screen
 from cogagent.worlds.text.logic import Logic, Situation
@@ -20,7 +20,7 @@ from cogagent.worlds.world import Observation, Outcome
 
 GAME_SEED = 1
 OPEN_GAMES = 128
-_PROMPT = re.compile(r"\s*>[^>]*$")
+_PROMPT = re.compile(r"(?<!\s)\s*>[^>]*$")
 _SCORE = re.compile(r"<score>\s*(-?\d+)\s*</score>")
 _TAGGED = re.compile(r"<(score|moves)>.*?</\1>", re.DOTALL)
 _FINAL_SCORE = re.compile(r"You scored (-?\d+) out of")
@@ -47,7 +47,11 @@ class Game:
     def __init__(self, path: Path) -> None:
         self.source = path
         self.story, described = load_game(path)
-        self.emulator, self.logic = open_story(self.story), Logic(described)
+        self.emulator = open_story(self.story)
+        try:
+            self.logic = Logic(described)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise InputError(f"{json_of(path)}: its rules do not fit together ({error!r})") from error
         self.max_score: int = described.max_score
         self._events = require("textworld.envs.wrappers.tw_inform7", "text")._detect_i7_events_debug_tags
         self.read = lru_cache(maxsize=4096)(self._read)
@@ -68,7 +72,7 @@ class Game:
 
 def open_game(path: Path) -> Game:
     """The process's one copy of a game, so that seeds and conditions share what has been worked out about it."""
-    stamps = tuple(each.stat().st_mtime_ns for each in (path, path.with_suffix(".json")) if each.exists())
+    stamps = tuple(each.stat().st_mtime_ns for each in (path, json_of(path)) if each.exists())
     return _open(path, stamps)
 
 

@@ -8,6 +8,9 @@ from pathlib import Path
 from cogagent.errors import CogagentError
 from cogagent.quests.recipes.reading import Written
 
+MAX_LINE = 2000
+"""Only so many characters of a line are read."""
+
 _TITLE = re.compile(r"^title:[ \t]*(['\"]?)(.*?)\1[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _HEADING = re.compile(r"(#+)\s*(.*)")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+(.*)")
@@ -28,7 +31,7 @@ def to_json_lines(pages: Mapping[str, bytes]) -> bytes:
 def read_page(text: str, name: str) -> Written:
     """The title in the front matter, and the list items under the headings for ingredients and directions."""
     items: dict[str, list[str]] = {section: [] for section in _SECTIONS}
-    section, depth, lines = None, 0, text.splitlines()
+    section, depth, lines = None, 0, [line[:MAX_LINE] for line in text.splitlines()]
     for line in lines:
         if heading := _HEADING.match(line):
             named = next((key for key, words in _SECTIONS.items() if re.search(words, heading[2].lower())), None)

@@ -61,7 +61,9 @@ def _rows(path: Path) -> Iterator[tuple[int, Any]]:
 def _json_values(path: Path) -> Iterator[tuple[int, Any]]:
     """Each value with its line, whether they stand one to a line, are indented, or are the items of one array."""
     text = read_text(path, MAX_BYTES).rstrip()
-    array = text.lstrip().startswith("[") and text.endswith("]")
+    array = text.lstrip().startswith("[")
+    if array and not text.endswith("]"):
+        raise InputError(f"{path}, line {len(text.splitlines())}: the file ends before its list of recipes is closed")
     at, end = (text.index("[") + 1, len(text) - 1) if array else (0, len(text))
     decode, line, counted = json.JSONDecoder().raw_decode, 1, 0
     while (at := _SPACE.match(text, at).end()) < end:  # type: ignore[union-attr]
@@ -83,6 +85,8 @@ def _recipe(record: Any) -> Written:
     if len(ingredients) > MAX_LINES:
         raise InputError(f"{len(ingredients):,} ingredients are more than the limit of {MAX_LINES} for a recipe")
     title = next((fields[name] for name in _TITLES if fields.get(name)), "")
+    if isinstance(title, list | dict):
+        raise InputError("the title must be text")
     steps = next((name for name in _INSTRUCTIONS if fields.get(name)), "")
     return Written(" ".join(str(title).split()), ingredients, _texts(fields.get(steps), steps, _BETWEEN_INSTRUCTIONS))
 

@@ -1,8 +1,6 @@
 """A study's games. It keeps its own copies, so that the ratings always belong to what was played."""
 
-import json
 import re
-import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cogagent.errors import InputError
-from cogagent.files.atomic import writing
-from cogagent.files.text_file import read_text
+from cogagent.files.atomic import write_atomically, writing
 from cogagent.quests.assembly import assemble
 from cogagent.quests.drawing import METHODS
 from cogagent.quests.making import FORMAT, make_quests, write_quest
 from cogagent.quests.recipe import Recipe, Step
 from cogagent.quests.theme import load_theme
-from cogagent.worlds.text.compiling import MAX_JSON_BYTES, game_files
+from cogagent.worlds.text.compiling import game_files, json_of, metadata_of
 
 GENERATED = (("random", 4), ("markov", 4), ("markov", 8))
 """The method and ingredients of the designs that need neither a person nor a trained model."""
@@ -37,7 +34,7 @@ def entries_of(paths: Sequence[Path]) -> dict[Entry, Path]:
     """The quests in some files and folders."""
     entries: dict[Entry, Path] = {}
     for story in (file for path in paths for file in game_files(path)):
-        entry = _entry(story := story.with_suffix(".z8"))
+        entry = _entry(story := story if story.suffix == ".Z8" else story.with_suffix(".z8"))
         if entries.setdefault(entry, story).read_bytes() != story.read_bytes():
             raise InputError(f"{story} and {entries[entry]} are different quests with one name; rename one")
     if len(entries) < 2:
@@ -57,8 +54,8 @@ def collect(paths: Sequence[Path], folder: Path) -> list[Entry]:
         with writing(folder):
             story_of(folder, None).parent.mkdir(parents=True, exist_ok=True)
             for name, source in [(None, practice), *((entry.name, story) for entry, story in entries.items())]:
-                for suffix in (".json", ".z8"):
-                    shutil.copyfile(source.with_suffix(suffix), story_of(folder, name).with_suffix(suffix))
+                for suffix, file in ((".json", json_of(source)), (".z8", source)):
+                    write_atomically(story_of(folder, name).with_suffix(suffix), file.read_bytes())
     return list(entries)
 
 
@@ -68,13 +65,11 @@ def story_of(folder: Path, name: str | None) -> Path:
 
 
 def _entry(story: Path) -> Entry:
-    described = story.with_suffix(".json")
-    text = read_text(described, MAX_JSON_BYTES)
+    described, metadata = json_of(story), metadata_of(story)
     try:
-        metadata = json.loads(text)["metadata"]
         about, size = metadata["quest"], len(metadata["ingredients"])
         version, method, rooms = about["version"], about["method"], int(about["rooms"])
-    except (ValueError, LookupError, TypeError) as error:
+    except (ValueError, LookupError, TypeError, OverflowError) as error:
         raise InputError(f"{described} is not a quest from `cogagent quest make`") from error
     if version != FORMAT or method not in (*METHODS, "design"):
         raise InputError(f"{described} is from another version of cogagent; make it again")

@@ -84,7 +84,7 @@ def test_episodes_take_a_folders_games_in_turn(cooking, tmp_path):
     ("name", "content", "message"),
     [
         ("old.ulx", "Glul", "give the .json file"),
-        ("cut.json", '{\n"version": 1,', "line 2: not JSON"),
+        ("cut.json", '{\n"version": 1,', "line 2: damaged, or not JSON"),
         ("other.json", "[1]", "not a TextWorld game"),
     ],
 )
