@@ -87,9 +87,12 @@ def choose_and_learn(lines, answers):
     print_table("Choose and learn", ["", "µs a decision", "× nominal River", "× integer River"], rows)
 
 
-def choose(lines, answers):
-    codes = np.array([[CUES.index(cue) for cue in cues] for cues in lines])
-    asked = codes[np.random.default_rng(1).integers(len(codes), size=CHOICES)]
+def choose(lines, answers, redrawn):
+    """The expert meets about 200 views. With a share of the cues ``redrawn``, few lines repeat."""
+    codes, rng = np.array([[CUES.index(cue) for cue in cues] for cues in lines]), np.random.default_rng(1)
+    asked = codes[rng.integers(len(codes), size=CHOICES)]
+    others = asked - asked % len(KINDS) + rng.integers(len(KINDS), size=asked.shape)
+    asked = np.where(rng.random(asked.shape) < redrawn, others, asked)
     tree = DecisionTreeClassifier(criterion="entropy", random_state=0)
     tree.fit(codes % len(KINDS), [AMONG.index(answer) for answer in answers])
     contestants = {"scikit-learn's tree": partial(tree.predict, (asked % len(KINDS)).astype(np.float32))}
@@ -99,10 +102,12 @@ def choose(lines, answers):
         contestants[name] = partial(memory.choose_batch, Batch.from_codes(asked, CUES), AMONG)
     times = race(contestants)
     rows = [[name, CHOICES / took / 1e6, times["scikit-learn's tree"] / took] for name, took in times.items()]
-    print_table("Batch choice, on coded input", ["", "million a second", "× scikit-learn"], rows)
+    title = f"Batch choice, on {CHOICES:,} coded lines of which {len(np.unique(asked, axis=0)):,} differ"
+    print_table(title, ["", "million a second", "× scikit-learn"], rows)
 
 
 if __name__ == "__main__":
     decisions = list(expert_decisions())
     choose_and_learn(*decisions)
-    choose(*decisions)
+    choose(*decisions, redrawn=0)
+    choose(*decisions, redrawn=0.2)

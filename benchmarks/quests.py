@@ -40,6 +40,11 @@ def speed(out):
         words = ["cogagent", "quest", "make", "--corpus", "recipes", *options.split(), "--seed", seed, "--out", out]
         return cpu_seconds(words, **environment)
 
+    def first_of_its_map(seed):
+        """The other map's quest has read the corpus, and nothing else in the cache serves this one."""
+        ours("--rooms 1", seed, XDG_CACHE_HOME=(cache := str(out / f"read-{seed}")))
+        return ours("--rooms 5", seed, XDG_CACHE_HOME=cache)
+
     commands = {
         ("tw-make, 4 ingredients", 1): lambda seed: theirs(1, seed),
         ("quest make, 4 ingredients", 1): lambda seed: ours("--rooms 1", seed),
@@ -49,6 +54,7 @@ def speed(out):
         (f"quest make, 4 ingredients, each of {BATCH}", 5): lambda seed: (
             ours(f"--rooms 5 --count {BATCH}", seed) / BATCH
         ),
+        ("quest make, 4 ingredients, the first of its theme and map", 5): first_of_its_map,
         ("quest make, 4 ingredients, empty cache", 5): lambda seed: ours(
             "--rooms 5", seed, XDG_CACHE_HOME=str(out / f"cache-{seed}")
         ),
