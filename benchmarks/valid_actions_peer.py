@@ -11,8 +11,8 @@ import time
 from itertools import product
 
 import jericho
-import platformdirs
 
+from cogagent.cache import in_cache
 from cogagent.worlds.text.story import find_story
 
 GAMES = """acorncourt balances detective dragon enchanter inhumane jewel library ludicorp pentari reverb sorcerer
@@ -21,7 +21,7 @@ STATES = 30
 ROUNDS = (2, 0, 4, 1, 3)
 """Each round takes every fifth state of every game, so a run that is stopped early is still an even sample."""
 PATIENCE = 60
-ANSWERS = platformdirs.user_cache_path("cogagent") / f"jericho-{jericho.__version__}-valid-actions.jsonl"
+ANSWERS = in_cache(f"jericho-{jericho.__version__}-valid-actions.jsonl")
 
 
 def walk(game):

@@ -11,11 +11,11 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated, Any
 
-import platformdirs
 from pydantic import ValidationInfo, WrapValidator
 
+from cogagent.cache import in_cache
 from cogagent.errors import CogagentError, InputError, suggest
-from cogagent.files.atomic import write_atomically, writing
+from cogagent.files.atomic import make_folder, write_atomically
 from cogagent.files.paths import InputPath
 from cogagent.registry import catalog
 
@@ -30,7 +30,7 @@ def data_sets() -> Mapping[str, Mapping[str, Any]]:
 
 def folder() -> Path:
     """The folder of all data sets: the one that COGAGENT_DATA names, or else one in the user's cache."""
-    return Path(os.environ.get("COGAGENT_DATA") or platformdirs.user_cache_path("cogagent") / "data")
+    return Path(os.environ.get("COGAGENT_DATA") or in_cache("data"))
 
 
 def path_of(name: str) -> Path:
@@ -70,8 +70,7 @@ def _download_files(name: str, path: Path, url: str) -> None:
     """Each file has its own checksum. One that is there and whole is not fetched again."""
     import pooch
 
-    with writing(path):
-        path.mkdir(parents=True, exist_ok=True)
+    make_folder(path)
     for file, digest in data_sets()[name]["files"].items():
         try:
             pooch.retrieve(f"{url}/{file}", digest, file, path)
@@ -95,8 +94,7 @@ def _download_archive(name: str, path: Path, url: str) -> None:
     if "sha256" in entry and checksum(files) != entry["sha256"]:
         raise CogagentError(f"the files of {name} at {url} do not match their checksum; nothing was stored")
     content = resolve_name(entry["convert"])(files) if "convert" in entry else _packed(files)
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     write_atomically(path, content)
 
 

@@ -15,7 +15,7 @@ from cogagent.errors import CogagentError, InputError, require
 from cogagent.experiments.cell import DONE_FILE, Cell
 from cogagent.experiments.executors import completed, run_cell
 from cogagent.experiments.folder import files_in
-from cogagent.files.atomic import write_atomically, writing
+from cogagent.files.atomic import make_folder, write_atomically
 
 CONNECT_SECONDS = 10
 CELLS_AHEAD = 2000
@@ -75,6 +75,5 @@ def _write(folder: Path, files: Files) -> None:
     for name, content in files.items():
         if Path(name).is_absolute() or ".." in Path(name).parts:
             raise CogagentError(f"the cluster sent a file for outside its folder: {name}")
-        with writing(folder):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        make_folder((folder / name).parent)
         write_atomically(folder / name, content)

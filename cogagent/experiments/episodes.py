@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager, closing
 from functools import partial
 from math import inf
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from cogagent.experiments.cell import MEMORY_FILE, Cell
 from cogagent.experiments.condition import Condition
 from cogagent.experiments.study import Study
 from cogagent.experiments.tracing import Tracer
+from cogagent.files.arrays import prefixed, under
 from cogagent.loop import Loop, Policy, open_batch
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.keeping import Keeper
@@ -76,7 +76,7 @@ class Session(Tracer):
         saved = cell.restored
         self._keeper = _keeper_of(cell.condition.memory.keep)
         if saved and not cell.condition.memory.keep:
-            self.memory = AssociativeMemory.from_entries(_under(saved, "memory/"), cell.folder)
+            self.memory = AssociativeMemory.from_entries(under("memory", saved), cell.folder)
         else:
             self.memory = cell.condition.memory.build()
         self.rng = cell.rng("policy")
@@ -84,7 +84,7 @@ class Session(Tracer):
             memory=self.memory, rng=self.rng, journal=cell.beside("steps.jsonl"), folder=cell.folder
         )
         if saved:
-            self.policy.restore(_under(saved, "policy/"))
+            self.policy.restore(under("policy", saved))
             self.rng.bit_generator.state = saved["rng"]
         self._checkpointed = time.monotonic()
 
@@ -111,7 +111,7 @@ class Session(Tracer):
                 worlds, self.policy, episodes=episodes, steps=steps, seed=seed, learning=learning, observer=self
             )
             if saved and saved["phase"] == phase:
-                if loop.shared and (shared := _under(saved, "shared/")):
+                if loop.shared and (shared := under("shared", saved)):
                     loop.shared.restore(shared)
                 loop.restore(saved["loop"])
             cell.record.privileges[phase] = sorted(loop.granted)
@@ -142,10 +142,9 @@ class Session(Tracer):
     def _checkpoint(self, loop: Loop) -> None:
         if (policy := self.policy.state()) is not None:
             state = {"phase": self.phase, "loop": loop.state(), "rng": self.rng.bit_generator.state}
-            state |= {f"policy/{name}": value for name, value in policy.items()}
-            state |= {f"memory/{name}": value for name, value in self.memory.entries().items()}
+            state |= prefixed("policy", policy) | prefixed("memory", self.memory.entries())
             if loop.shared:
-                state |= {f"shared/{name}": value for name, value in loop.shared.state().items()}
+                state |= prefixed("shared", loop.shared.state())
             self.cell.checkpoint(state)
             self._checkpointed = time.monotonic()
 
@@ -212,7 +211,3 @@ def world_class(condition: Condition) -> type[World]:
     """The class that names and summarises a condition's metrics."""
     factory = condition.world.factory
     return factory if isinstance(factory, type) and issubclass(factory, World) else World
-
-
-def _under(entries: Mapping[str, Any], prefix: str) -> dict[str, Any]:
-    return {name.removeprefix(prefix): value for name, value in entries.items() if name.startswith(prefix)}

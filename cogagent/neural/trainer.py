@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from cogagent.errors import InputError
+from cogagent.files.arrays import under
 from cogagent.neural.curves import Curves
 from cogagent.neural.descent import MOMENTS, Descent, as_array
 from cogagent.neural.tables import Table
@@ -56,8 +57,7 @@ class Trainer(Descent):
 
     def load(self, entries: Mapping[str, Any]) -> None:
         """Take stored ``weights``, or refuse those of another shape."""
-        names = [name for name in entries if name.startswith("weights/")]
-        self._check_shapes({name.removeprefix("weights/"): entries[name] for name in names})
+        self._check_shapes(under("weights", entries))
         for name, table in self.tables.items():
             table.names.replace(entries[f"names/{name}"])
         for name, weight in self.stored.items():

@@ -8,11 +8,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
-import platformdirs
 from numpy.typing import NDArray
 
+from cogagent.cache import in_cache
 from cogagent.errors import CogagentError
-from cogagent.files.atomic import writing
+from cogagent.files.atomic import make_folder
 from cogagent.neural.pretrained import identity
 
 CACHE_VERSION = 1
@@ -26,7 +26,7 @@ class VectorCache(ABC):
 
     def __init__(self, kind: str, model: str | Path) -> None:
         digest = hashlib.sha256(identity(model).encode(errors="replace")).hexdigest()[:24]
-        self.path = platformdirs.user_cache_path("cogagent") / kind / f"{digest}-v{CACHE_VERSION}.sqlite"
+        self.path = in_cache(kind, f"{digest}-v{CACHE_VERSION}.sqlite")
         self._known: dict[str, Vectors] = {}
 
     @abstractmethod
@@ -58,8 +58,7 @@ class VectorCache(ABC):
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
-        with writing(self.path):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(self.path.parent)
         try:
             with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
                 database.execute("CREATE TABLE IF NOT EXISTS meanings (phrase BLOB PRIMARY KEY, vector BLOB)")

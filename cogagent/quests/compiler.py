@@ -18,10 +18,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
+from cogagent.cache import in_cache, made_once
 from cogagent.errors import CogagentError, InputError, require
-from cogagent.files.atomic import write_atomically, writing
 from cogagent.quests.assembly import MAX_EXTRAS, MAX_INGREDIENTS, Design, Item
 from cogagent.quests.game import Game
 from cogagent.quests.logic import TYPES, Fact, Logic, type_of
@@ -144,11 +142,8 @@ def _translated(blank: str) -> list[str]:
     """The Inform 6 source of a blank game's JSON. Every second part is a marker."""
     version = (_textworld() / "version.py").read_bytes()
     digest = hashlib.sha256(version + blank.encode()).hexdigest()[:24]
-    path = platformdirs.user_cache_path("cogagent") / "quests" / f"blank-1-{digest}.inf"
-    if not path.exists():
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, _prepared(_translate(json.loads(blank))).encode("latin-1"))
+    path = in_cache("quests", f"blank-1-{digest}.inf")
+    made_once(path, lambda: _prepared(_translate(json.loads(blank))).encode("latin-1"))
     return path.read_text("latin-1").split(_GAP)
 
 

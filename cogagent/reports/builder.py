@@ -12,7 +12,7 @@ import matplotlib
 
 from cogagent import registry
 from cogagent.experiments.result import Result
-from cogagent.files.atomic import write_atomically, writing
+from cogagent.files.atomic import make_folder, write_atomically
 from cogagent.files.controls import without_controls
 from cogagent.files.table_file import write_table
 from cogagent.reports import summary
@@ -51,9 +51,7 @@ def write_page(path: Path, title: str, about: str, sections: Iterable[Section]) 
 
 
 def _place(folder: Path, name: str) -> Path:
-    with writing(folder):
-        folder.mkdir(exist_ok=True)
-    return folder / re.sub(r"[^\w.+-]", "_", name)
+    return make_folder(folder) / re.sub(r"[^\w.+-]", "_", name)
 
 
 def _save(table: Table, path: Path) -> None:

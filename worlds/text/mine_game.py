@@ -7,10 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
+from cogagent.cache import in_cache, made_once
 from cogagent.errors import require
-from cogagent.files.atomic import write_atomically, writing
 from cogagent.worlds.minecraft.tools import TOOLS, best_tools
 
 OBJECTIVE = "Dig your way out of the mine. Each block gives way only to the tool that suits it best."
@@ -102,12 +100,7 @@ def spoken(block: str) -> str:
 def mine_file(blocks: Sequence[str]) -> Path:
     """The .json file of the mine with these blocks in this order. It is written once, in the user's cache."""
     digest = hashlib.sha256(json.dumps([Path(__file__).read_text("utf-8"), blocks]).encode()).hexdigest()[:24]
-    path = platformdirs.user_cache_path("cogagent") / "mines" / f"mine-{digest}.json"
-    if not path.exists():
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, json.dumps(_game(blocks).serialize()).encode())
-    return path
+    return made_once(in_cache("mines", f"mine-{digest}.json"), lambda: json.dumps(_game(blocks).serialize()).encode())
 
 
 def _game(blocks: Sequence[str]) -> Any:

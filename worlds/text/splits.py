@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-import platformdirs
 from pydantic import Field
 
+from cogagent.cache import in_cache, made_once
 from cogagent.errors import require
-from cogagent.files.atomic import write_atomically, writing
 from cogagent.worlds.text.game import TextGame
 from cogagent.worlds.text.textworld import TextWorld
 from cogagent.worlds.world import Metric
@@ -29,14 +28,8 @@ def cached(name: str, games: int, make: Callable[[int], Any]) -> Made:
     """Games that ``make(number)`` builds, once, as TextWorld's ``Game``. ``name`` covers all that they depend on."""
 
     def file(number: int) -> Path:
-        folder = (
-            platformdirs.user_cache_path("cogagent") / "games" / f"{name}-{require('textworld', 'text').__version__}"
-        )
-        if not (path := folder / f"{number}.json").exists():
-            with writing(folder):
-                folder.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, json.dumps(make(number).serialize()).encode())
-        return path
+        path = in_cache("games", f"{name}-{require('textworld', 'text').__version__}", f"{number}.json")
+        return made_once(path, lambda: json.dumps(make(number).serialize()).encode())
 
     return Made(games, file)
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cogagent.errors import require
+from cogagent.files.arrays import prefixed
 from cogagent.memory import AssociativeMemory
 from cogagent.skills import Skill
 from cogagent.skills.text import SLOT
@@ -106,7 +107,7 @@ class ValidActions(Shared):
         states = [(world, MODES.index(mode), len(skills)) for (world, mode), skills in self._known.items()]
         own: dict[str, Any] = {"since_review": self._since_review}
         own |= {"skills": list(numbers), "listed": np.array(listed, np.int32), "states": np.array(states, np.int64)}
-        return self.memory.entries() | {f"finder/{name}": value for name, value in own.items()}
+        return self.memory.entries() | prefixed("finder", own)
 
     def restore(self, state: Mapping[str, Any]) -> None:
         entries = {name: value for name, value in state.items() if not name.startswith("finder/")}

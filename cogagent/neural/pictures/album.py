@@ -15,12 +15,12 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from cogagent import data
+from cogagent.cache import in_cache
 from cogagent.errors import InputError
 from cogagent.files.arrays import Format
-from cogagent.files.atomic import writing
+from cogagent.files.atomic import make_folder
 from cogagent.files.table_file import read_table
 from cogagent.files.text_file import read_text
 from cogagent.memory.words import fold
@@ -52,10 +52,7 @@ class Album(NamedTuple):
 
 def cache_path(name: str) -> Path:
     """A file in the cache of pictures, whose folder then exists."""
-    path = user_cache_path("cogagent") / "pictures" / name
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    return path
+    return make_folder(in_cache("pictures")) / name
 
 
 def read_album(source: str | Path, size: int = 64, quiet: bool = False) -> Album:

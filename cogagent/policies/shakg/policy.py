@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from cogagent.errors import SettingError
+from cogagent.files.arrays import prefixed, under
 from cogagent.files.paths import InputPath
 from cogagent.loop import Context, Decision, Transition
 from cogagent.memory import AssociativeMemory
@@ -200,14 +201,12 @@ class ShaKG(ActorCritic[Network, View, Choice]):
         """A primed agent's memory is as much its policy as its weights are."""
         if not self.primer:
             return {}
-        memory = {f"memory/{name}": value for name, value in self.primer.memory.entries().items()}
-        return memory | {"records": self.primer.records}
+        return prefixed("memory", self.primer.memory.entries()) | {"records": self.primer.records}
 
     def take(self, entries: Mapping[str, Any], file: Path) -> None:
         """The stored memory joins the agent's, unless that already holds all that it has seen."""
         if self.primer and "records" in entries:
-            under = {name.removeprefix("memory/"): entries[name] for name in entries if name.startswith("memory/")}
-            memory, stored = self.primer.memory, AssociativeMemory.from_entries(under, file)
+            memory, stored = self.primer.memory, AssociativeMemory.from_entries(under("memory", entries), file)
             if not all(Counter(stored.counts(name)) <= Counter(memory.counts(name)) for name in stored.relations):
                 memory.merge(stored)
             self.primer.records = dict(entries["records"])

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import platformdirs
 from numpy.typing import NDArray
 
 from cogagent import data
+from cogagent.cache import in_cache
 from cogagent.errors import CogagentError, InputError
 from cogagent.files.arrays import Format
+from cogagent.files.atomic import make_folder
 from cogagent.quests.recipes import ingredients, reading
 from cogagent.quests.recipes.ingredients import base_ingredients
 
@@ -117,8 +118,8 @@ def _cached(recipes: Callable[[], Iterable[Iterable[str]]], source: str, digest:
     with suppress(InputError):
         return replace(Corpus(**_CACHE.load(cached)), source=source)
     corpus = build_corpus(recipes(), source, digest)
-    with suppress(OSError, CogagentError):  # Without a cache, the next reading is only slower.
-        cached.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(CogagentError):  # Without a cache, the next reading is only slower.
+        make_folder(cached.parent)
         _CACHE.save(cached, corpus.entries())
     return corpus
 
@@ -161,7 +162,7 @@ def locate(source: str) -> Path:
 
 def cache_folder() -> Path:
     """Where read corpora and trained models are kept."""
-    return platformdirs.user_cache_path("cogagent") / "recipes"
+    return in_cache("recipes")
 
 
 def _digest(path: Path) -> str:

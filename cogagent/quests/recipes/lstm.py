@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from cogagent.files.arrays import Format
+from cogagent.files.arrays import Format, prefixed, under
 from cogagent.quests.recipes.corpus import Corpus
 from cogagent.quests.recipes.fitting import Job, fit
 from cogagent.quests.recipes.markov import Allowed, Variety, check_count, pick, too_small
@@ -71,8 +71,7 @@ def train_lstm(corpus: Corpus, steps: int, device: torch.device, job: Job) -> No
 
     fit(network, loss_at, steps, RATE, job)
     arrays = {name: weight.cpu().numpy() for name, weight in network.state_dict().items()}
-    stored = {f"corpus/{name}": value for name, value in corpus.entries().items()}
-    LSTM.save(job.path, {**arrays, **stored, "stamp": job.stamp})
+    LSTM.save(job.path, {**arrays, **prefixed("corpus", corpus.entries()), "stamp": job.stamp})
 
 
 class Lstm:
@@ -80,9 +79,7 @@ class Lstm:
 
     def __init__(self, path: Path) -> None:
         stored = LSTM.load(path)
-        self.corpus = Corpus(
-            **{key.removeprefix("corpus/"): stored[key] for key in stored if key.startswith("corpus/")}
-        )
+        self.corpus = Corpus(**under("corpus", stored))
         """The one that it was trained on."""
         self._end = len(stored["output.bias"]) - 1
         self._k = math.ceil(TOP_SHARE * self._end)

@@ -11,7 +11,7 @@ from filelock import Timeout
 
 from cogagent.errors import CogagentError, InputError, require
 from cogagent.files.arrays import Format
-from cogagent.files.atomic import lock_of, writing
+from cogagent.files.atomic import lock_of, make_folder
 from cogagent.quests.recipes.corpus import Corpus, cache_folder, locate
 from cogagent.quests.recipes.examples import Lesson, lessons
 from cogagent.quests.recipes.mentions import Foods
@@ -114,8 +114,7 @@ def _is_due(job: "Job", stored: Format, replace: bool) -> bool:
 
 
 def _run(job: "Job", run: Callable[["Job"], None]) -> None:
-    with writing(job.path.parent):
-        job.path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(job.path.parent)
     try:
         with lock_of(job.path).acquire(timeout=0):
             job.report(f"Training the model of {job.path.stem}")

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
+from cogagent.cache import in_cache
 from cogagent.skills.blocks import LETTERS, TICK, dig_seconds, is_solid
 from cogagent.skills.body import Body, Vector
 from cogagent.skills.view import OFFSETS
@@ -95,7 +95,7 @@ class LiveBody(Body):
         self._update(joined)
 
     def _join(self, login: Login) -> Any:
-        tokens = user_cache_path("cogagent") / "sign-in"
+        tokens = in_cache("sign-in")
         if login.auth == "microsoft":
             tokens.mkdir(mode=0o700, parents=True, exist_ok=True)
         settings = {**login.model_dump(), "tokens": str(tokens), "seconds": JOIN_SECONDS, "swims": self.swims}

@@ -7,8 +7,9 @@ from hashlib import sha256
 from threading import get_ident
 
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
+from cogagent.cache import in_cache
+from cogagent.files.atomic import make_folder
 from cogagent.skills.body import BodyError
 
 TURN_SECONDS = 3600
@@ -24,7 +25,7 @@ def turn_at(host: str, port: int) -> Iterator[None]:
     game = f"{'127.0.0.1' if host == 'localhost' else host}:{port}"
     if _threads.get(game) == get_ident():
         raise BodyError(f"the game at {game} is in use by another world: close that first; loop.worlds must be 1")
-    folder = user_cache_path("cogagent", ensure_exists=True)
+    folder = make_folder(in_cache())
     lock = FileLock(folder / f"malmo-{sha256(game.encode()).hexdigest()[:16]}.lock", thread_local=False)
     _acquire(lock, game)
     _threads[game] = get_ident()
