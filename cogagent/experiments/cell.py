@@ -118,12 +118,13 @@ class Cell:
             raise InputError(f"{self.folder}: damaged; delete this folder, and --resume will make it again")
 
     def run(self) -> None:
-        """Do the cell's work, or what is left of it."""
+        """Do the cell's work, or what is left of it. A study may vary ``condition`` until it returns."""
         self._reported, self._cpu = time.monotonic(), _cpu_seconds()
         with writing(self.folder):
             self._rewind()
         with ExitStack() as stack:
             stack.callback(self._close_tables)
+            stack.callback(setattr, self, "condition", self.condition)
             self.record.metrics = dict(self.condition.study.build().run(self))
             for table in self._tables.values():
                 table.sync()

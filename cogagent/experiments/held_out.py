@@ -31,12 +31,9 @@ class HeldOut(Episodes):
         return warnings
 
     def run(self, cell: Cell) -> Mapping[str, float]:
-        given, cell.condition = cell.condition, _with_test(cell.condition)
-        try:
-            _Session(cell).live()
-        finally:
-            cell.condition = given
-        return world_class(given).summarise(list(cell.read("episodes")))
+        cell.condition = _with_test(cell.condition)
+        _Session(cell).live()
+        return world_class(cell.condition).summarise(list(cell.read("episodes")))
 
 
 class _Session(Session):

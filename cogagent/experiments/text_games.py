@@ -64,14 +64,11 @@ class TextGames(Episodes):
         return {**super().metrics(condition), "curve_mean": CURVE_MEAN}
 
     def run(self, cell: Cell) -> Mapping[str, float]:
-        listed, cell.condition = cell.condition, _with_game(cell.condition, cell.part)
+        cell.condition = _with_game(cell.condition, cell.part)
         session = _GameSession(cell)
-        try:
-            session.live()
-        finally:
-            cell.condition = listed
+        session.live()
         lines = [{**line, "actions": None} for line in cell.read("episodes")]
-        metrics = world_class(listed).summarise(lines) | text_scores.curve_mean(lines)
+        metrics = world_class(cell.condition).summarise(lines) | text_scores.curve_mean(lines)
         session.describe(lines, metrics)
         return metrics
 

@@ -50,20 +50,16 @@ class Transfer(Episodes):
         return {"regret": REGRET}
 
     def run(self, cell: Cell) -> Mapping[str, float]:
-        written = cell.condition
-        source, target = self._pair(written, cell.seed)
+        source, target = self._pair(cell.condition, cell.seed)
         if self.primed:
             teacher = Cell(source, cell.seed, None, cell.folder / SOURCE)
             if not teacher.finished:
                 teacher.run()
             if not (memory := teacher.folder / MEMORY_FILE).exists():
-                raise CogagentError(f"{written.name}: its source's policy wrote nothing to the memory")
+                raise CogagentError(f"{cell.condition.name}: its source's policy wrote nothing to the memory")
             target = replace(target, memory=target.memory.model_copy(update={"load": memory}))
-        try:
-            cell.condition = target
-            return {"regret": super().run(cell)["regret"]}
-        finally:
-            cell.condition = written
+        cell.condition = target
+        return {"regret": super().run(cell)["regret"]}
 
     def _pair(self, target: Condition, seed: int) -> tuple[Condition, Condition]:
         """The source and the target, with a seed's blocks. A list of blocks that the config gives is kept."""

@@ -11,9 +11,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
-from cogagent.files.atomic import lock_of, write_atomically, writing
+from cogagent.cache import in_cache
+from cogagent.files.atomic import lock_of, make_folder, write_atomically, writing
 from cogagent.quests.assembly import Design
 from cogagent.quests.compiler import compile_game
 from cogagent.quests.drawing import Generator, Source, check_numbers
@@ -110,8 +109,7 @@ def write_quest(design: Design, out: Path, about: Mapping[str, Any]) -> Quest:
         compile_game(game, trial := Path(scratch, "tw-quest.z8"))
         verify(game, moves, trial)
         compiled = trial.read_bytes()
-    with writing(out):
-        out.mkdir(parents=True, exist_ok=True)
+    make_folder(out)
     write_atomically(out / f"{name}.html", page(game, metadata).encode(errors="replace"))
     write_atomically(out / f"{name}.json", json.dumps(game.to_json(moves, metadata)).encode())
     write_atomically(story := out / f"{name}.z8", compiled)
@@ -148,15 +146,13 @@ def cached_quests(
     digest.update(next(generator.designs(ingredients, rooms, 1, seed)).recipe.encode())
     for source in _sources():
         digest.update(source.read_bytes())
-    folder = platformdirs.user_cache_path("cogagent") / "quests" / f"{method}-{seed}-{digest.hexdigest()[:16]}"
-    with writing(folder):
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with lock_of(folder):
-            if not folder.exists():
-                shutil.rmtree(partial := folder.with_suffix(".partial"), ignore_errors=True)
-                options: dict[str, Any] = {"ingredients": ingredients, "rooms": rooms, "count": count, "seed": seed}
-                make_quests(partial, method, corpus=corpus, theme=theme, **options)
-                partial.rename(folder)
+    folder = make_folder(in_cache("quests")) / f"{method}-{seed}-{digest.hexdigest()[:16]}"
+    with writing(folder), lock_of(folder):
+        if not folder.exists():
+            shutil.rmtree(partial := folder.with_suffix(".partial"), ignore_errors=True)
+            options: dict[str, Any] = {"ingredients": ingredients, "rooms": rooms, "count": count, "seed": seed}
+            make_quests(partial, method, corpus=corpus, theme=theme, **options)
+            partial.rename(folder)
     return folder
 
 

@@ -7,10 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
+from cogagent.cache import in_cache
 from cogagent.errors import InputError, require
-from cogagent.files.atomic import writing
+from cogagent.files.atomic import make_folder
 from cogagent.files.json_file import Shape, parse_json
 from cogagent.files.text_file import read_text
 from cogagent.worlds.text.story import REBUILD, read_story
@@ -71,7 +70,7 @@ def load_game(path: Path) -> tuple[Path, Any]:
     if path != described:
         return path, game
     digest = hashlib.sha256(f"{textworld.__version__} {text}".encode()).hexdigest()[:24]
-    story = platformdirs.user_cache_path("cogagent") / "textworld" / digest / "tw-game.z8"
+    story = in_cache("textworld", digest, "tw-game.z8")
     if not story.exists():
         _compile(textworld, game, story, described)
     return story, game
@@ -103,9 +102,7 @@ def _described(path: Path) -> tuple[str, dict[str, Any]]:
 
 
 def _compile(textworld: Any, game: Any, story: Path, source: Path) -> None:
-    with writing(story):
-        story.parent.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=story.parent.parent) as scratch:
+    with tempfile.TemporaryDirectory(dir=make_folder(story.parent.parent)) as scratch:
         options = textworld.GameOptions()
         options.path = str(Path(scratch, "game", story.name))
         try:

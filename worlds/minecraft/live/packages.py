@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
+from cogagent.cache import in_cache
 from cogagent.errors import CogagentError
+from cogagent.files.atomic import make_folder
 
 BRIDGE = Path(__file__).with_name("bridge")
 OLDEST_NODE = 20
@@ -45,11 +46,10 @@ def installed(mineflayer: str | None = None, viewer: bool = False) -> Path:
     if mineflayer == "latest":
         mineflayer = _npm(BRIDGE, "view", "mineflayer@latest", "version").strip()
     lock = (BRIDGE / "package-lock.json").read_bytes()
-    folder = user_cache_path("cogagent") / "node" / f"{mineflayer or 'pinned'}-{hashlib.sha256(lock).hexdigest()[:12]}"
+    folder = in_cache("node", f"{mineflayer or 'pinned'}-{hashlib.sha256(lock).hexdigest()[:12]}")
     marks = [folder / "has-bridge", folder / "has-viewer"][: 1 + viewer]
     if not marks[-1].exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "lock"):
+        with FileLock(make_folder(folder) / "lock"):
             if not marks[-1].exists():
                 _install(folder, mineflayer, viewer, fresh=not marks[0].exists())
                 for mark in marks:

@@ -108,7 +108,7 @@ def test_a_failed_install_is_reported_and_tried_again(monkeypatch, tmp_path):
     npm.write_text('#!/bin/sh\necho "$@" >> ../asked\n[ -e ../online ] || { echo no network >&2; exit 1; }\n')
     npm.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(packages, "user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(packages, "in_cache", (tmp_path / "cache").joinpath)
     with pytest.raises(CogagentError, match=r"npm install .* failed in .*\nno network"):
         packages.installed("4.99.0")
     (tmp_path / "cache/node/online").touch()
