@@ -1,4 +1,4 @@
-"""How the associative memory's kernels are compiled, and a hint to the processor that they share."""
+"""How kernels are compiled, and a hint to the processor that the associative memory's share."""
 
 from typing import Any
 

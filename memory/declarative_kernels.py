@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numba import njit
 
+from cogagent.memory.compiled import kernel
+
 CREATED, COUNT, FIXED, NEWEST, FIELDS = range(5)
 DECAY, KEEP, CONSTANT, NOISE, PERMANENT_NOISE, SEED = range(6)
 """The places in ``settings``. DECAY is NaN without base-level learning, and KEEP is how many references are exact."""
@@ -85,7 +87,7 @@ def _log_at_most(number: float) -> float:
     return float((np.float64(number).view(np.int64) / 2.0**52 - 1023 + 0.0861) * math.log(2))
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def strongest(
     chunks: Array, context: Array | None, history: Array, references: Array, settings: Array, now: float, draw: int
 ) -> tuple[int, float]:
@@ -102,7 +104,7 @@ def strongest(
     return winner, highest
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def base_and_noise(chunks: Array, history: Array, references: Array, settings: Array, now: float, draw: int) -> Array:
     """Two rows: each chunk's base level, and its noise."""
     terms = np.empty((2, len(chunks)))
@@ -113,7 +115,7 @@ def base_and_noise(chunks: Array, history: Array, references: Array, settings: A
     return terms
 
 
-@njit(cache=True)
+@kernel
 def softmax(activations: Array, temperature: float) -> tuple[Array, float]:
     """Blending's probabilities, and the blend's own activation, ln of the sum of exp(A)."""
     highest = activations.max()
@@ -121,7 +123,7 @@ def softmax(activations: Array, temperature: float) -> tuple[Array, float]:
     return weights / weights.sum(), highest + math.log(np.exp(activations - highest).sum())
 
 
-@njit(cache=True)
+@kernel
 def spread_by_fan(chunks: Array, holders: Array, weight: float, mas: float, floor: float, spreading: Array) -> None:
     """Add one source's W * S_ji. ``holders`` has a chunk once for each slot that holds the source; both ascend."""
     first = 0

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
-from numba.extending import intrinsic
+from numba import types
+
+from cogagent.memory.compiled import intrinsic, kernel
 
 LINKS = (
     *("zmp", "pcp", "sp", "fp", "stack", "frame_count", "emulator_halted", "next_action", "ostream_screen", "zargs"),
@@ -64,7 +65,6 @@ NO_FILE = np.frombuffer(b"/dev/null/-\n\0", np.uint8)
 TAKEN = np.frombuffer(b"(Taken)", np.uint8)
 
 wide: Any = np.int64
-kernel = njit(cache=True, error_model="numpy")
 
 
 def _pointer(element: Any) -> Any:

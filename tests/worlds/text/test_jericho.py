@@ -95,6 +95,15 @@ def test_the_tree_is_jerichos(plain, played):
     assert things[things[player - 1].parent - 1].name == "West of House"
 
 
+def test_a_fingerprint_follows_the_objects_and_not_the_clock(played):
+    world = played("detective")
+    prints = []
+    for command in ("wait", "wait", "take paper", "drop paper", "take paper"):
+        world.step(Skill(command))
+        prints.append(world.fingerprint())
+    assert prints[0] == prints[1] != prints[2] == prints[4] != prints[3]
+
+
 def test_the_grammar_is_the_games_and_can_be_sent(plain, played):
     grammar = pickle.loads(pickle.dumps(played("zork1").grammar()))
     assert {each.word for each in plain("zork1").get_dictionary() if each.word.isalpha()} <= grammar.words
