@@ -72,7 +72,8 @@ class Cell:
     def read(self, table: str) -> Iterator[dict[str, Any]]:
         """The rows of one of this cell's tables."""
         if table in self._tables:
-            self._tables[table].sync()
+            with writing(self.folder):
+                self._tables[table].file.flush()
         return read_lines(self.folder / f"{table}.jsonl")
 
     def beside(self, name: str) -> Path:

@@ -4,15 +4,16 @@ import json
 import math
 import platform
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
 import cogagent
 from cogagent.experiments.cell import MEMORY_FILE, Cell
 from cogagent.experiments.config import Config
-from cogagent.experiments.folder import FORMAT
+from cogagent.experiments.result import FORMAT
 from cogagent.experiments.study import Conclusion
 from cogagent.files.atomic import replacing, write_atomically
 from cogagent.files.table_file import write_table
@@ -78,18 +79,18 @@ def _join_tables(cells: Sequence[Cell], folder: Path) -> None:
 def _join_files(conclusions: Mapping[str, Conclusion], folder: Path) -> None:
     several = len(conclusions) > 1
     texts: dict[str, dict[str, str]] = {}
-    tables: dict[str, list[Mapping[str, Any]]] = {}
+    tables: dict[str, list[Iterable[Mapping[str, Any]]]] = {}
     for condition, conclusion in conclusions.items():
         for name, content in conclusion.files.items():
             if isinstance(content, str):
                 texts.setdefault(name, {})[condition] = content
             else:
-                tables.setdefault(name, []).extend(_labelled(row, condition) if several else row for row in content)
+                tables.setdefault(name, []).append(map(_labelled, content, repeat(condition)) if several else content)
     for name, parts in texts.items():
         headed = (f"# {condition}\n{text}" if len(parts) > 1 else text for condition, text in parts.items())
         write_atomically(folder / name, "\n".join(headed).encode())
-    for name, rows in tables.items():
-        write_table(folder / name, rows)
+    for name, pieces in tables.items():
+        write_table(folder / name, chain.from_iterable(pieces))
 
 
 def _labelled(row: Mapping[str, Any], condition: str) -> dict[str, Any]:

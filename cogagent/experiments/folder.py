@@ -14,29 +14,17 @@ from filelock import FileLock, Timeout
 
 from cogagent.errors import CogagentError, InputError
 from cogagent.experiments.config import Config
+from cogagent.experiments.result import FORMAT, read_config, read_stored
 from cogagent.files.atomic import write_atomically, writing
-from cogagent.files.json_file import Shape, read_json
-from cogagent.files.yaml_file import dump_yaml, read_yaml
+from cogagent.files.json_file import Shape
+from cogagent.files.yaml_file import dump_yaml
 
 RUNS = Path("runs")
-FORMAT = 1
-"""The version of a run folder's layout."""
-
-
-class _Versioned(Shape):
-    format: int
 
 
 class _Stamp(Shape):
     inputs: dict[str, str] = {}  # noqa: RUF012
     code: dict[str, str] = {}  # noqa: RUF012
-
-
-class _Resolved(Shape):
-    name: str
-    seed: int = 0
-    seeds: int = 1
-    conditions: dict[Any, dict[str, Any]]
 
 
 @contextmanager
@@ -65,19 +53,6 @@ def claim(config: Config, out: Path | None, resume: bool) -> Iterator[Path]:
         yield folder
     finally:
         lock.release()
-
-
-def read_stored(path: Path, shape: type[Shape]) -> dict[str, Any]:
-    """A run folder's JSON file, of a format that this release knows."""
-    content = _Versioned.check(read_json(path), path)
-    if content["format"] > FORMAT:
-        raise InputError(f"{path}: run format {content['format']} is unknown to this release; upgrade cogagent")
-    return shape.check(content, path)
-
-
-def read_config(folder: Path) -> dict[str, Any]:
-    """A run's resolved config."""
-    return _Resolved.check(read_yaml(folder / "config.yaml").data, folder / "config.yaml")
 
 
 def files_in(path: Path) -> dict[str, Path]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from itertools import compress, groupby
+from itertools import chain, compress, groupby
 from math import inf
 from operator import itemgetter
 from typing import Annotated, Any
@@ -176,20 +176,23 @@ class Participants(Study):
 
     def records(self, condition: Condition, cells: Sequence[Cell]) -> dict[str, Any]:
         """trials.csv, and trace.txt for the participant who was traced."""
-        trials: list[dict[str, Any]] = []
+        trials = self._trials(condition, cells)
+        first = next(trials, None)
+        events = []
+        for episode, rows in groupby(cells[0].read("trace"), key=itemgetter("episode")):
+            if own := [row["notes"]["events"] for row in rows if row["notes"].get("events")]:
+                events += [f"Participant {episode + 1}", *own]
+        files = {"trials.csv": first and chain([first], trials), "trace.txt": "".join(f"{event}\n" for event in events)}
+        return {name: content for name, content in files.items() if content}
+
+    def _trials(self, condition: Condition, cells: Sequence[Cell]) -> Iterator[dict[str, Any]]:
         for line in (line for cell in cells for line in cell.read("episodes")):
             number = condition.seeds.index(line["seed"]) * self.participants + line["episode"] + 1
             taken = {"participant", *map(str.lower, line["trials"])}
             prefix = "human_" if self.each else "varied_"
             group = {prefix * (name.lower() in taken) + name: level for name, level in line["group"].items()}
             names, labels = (*group, "participant", *line["trials"]), (*group.values(), number)
-            trials += [dict(zip(names, labels + row)) for row in zip(*line["trials"].values())]  # noqa: B905
-        events = []
-        for episode, rows in groupby(cells[0].read("trace"), key=itemgetter("episode")):
-            if own := [row["notes"]["events"] for row in rows if row["notes"].get("events")]:
-                events += [f"Participant {episode + 1}", *own]
-        files = {"trials.csv": trials, "trace.txt": "".join(f"{event}\n" for event in events)}
-        return {name: content for name, content in files.items() if content}
+            yield from [dict(zip(names, labels + row)) for row in zip(*line["trials"].values())]  # noqa: B905
 
 
 def _check_columns(measure: Measure, known: Collection[str] | None) -> None:

@@ -1,7 +1,8 @@
 """Finds the trace of any episode of a run."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,14 @@ from cogagent.files.lines import read_lines
 Row = dict[str, Any]
 
 
+class _Played(Exception):
+    """The wanted episode has ended, so the rest of its cell need not run."""
+
+
 def trace_of(
     result: Result, condition: str | None, seed: int | None, phase: str | None, episode: int | None, game: str | None
 ) -> list[Row]:
-    """An episode's decisions. If the run kept no trace of it, its cell is run again to make one."""
+    """An episode's decisions. If the run kept no trace of it, its cell is run again as far as its end."""
 
     def pick(key: str, wanted: Any, found: Iterable[Any], preferred: Any = None) -> Any:
         known = list(dict.fromkeys(found))
@@ -49,7 +54,11 @@ def trace_of(
 
 def _rows(cell: Path, line: Row) -> list[Row]:
     rows = read_lines(cell / "trace.jsonl", ("phase", "episode"))
-    return [row for row in rows if (row["phase"], row["episode"]) == (line["phase"], line["episode"])]
+    return [row for row in rows if _is_of(row, line)]
+
+
+def _is_of(row: Mapping[str, Any], line: Row) -> bool:
+    return (row["phase"], row["episode"]) == (line["phase"], line["episode"])
 
 
 def _run_again(result: Result, line: Row) -> list[Row]:
@@ -57,13 +66,20 @@ def _run_again(result: Result, line: Row) -> list[Row]:
     from cogagent.experiments.config import Config
     from cogagent.experiments.episodes import Episodes
 
+    class UpToIt(Cell):
+        def write(self, table: str, row: Mapping[str, Any]) -> None:
+            super().write(table, row)
+            if table == "episodes" and _is_of(row, line):
+                raise _Played
+
     (condition,) = Config(result.folder / "config.yaml", only=[line["condition"]]).conditions
     study = condition.study.build()
     if not condition.repeatable or not isinstance(study, Episodes):
         raise InputError("the run kept no trace of this episode, and cannot be played again; run it with trace=all")
     with tempfile.TemporaryDirectory() as scratch:
         folder, part = Path(scratch, "cell"), study.parts(condition)[line["part"]]
-        Cell(condition.vary({"trace": [line["episode"]]}), line["seed"], part, folder).run()
+        with suppress(_Played):
+            UpToIt(condition.vary({"trace": [line["episode"]]}), line["seed"], part, folder).run()
         rows = _rows(folder, line)
     if [row["action"] for row in rows] != line["actions"]:
         raise CogagentError("the run kept no trace of this episode, and playing it again gave other actions")

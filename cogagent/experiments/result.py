@@ -1,24 +1,53 @@
 """A finished run, read from its folder."""
 
 import html
+import sys
+from contextlib import suppress
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cogagent.errors import InputError
-from cogagent.experiments.folder import read_config, read_stored
 from cogagent.experiments.patching import patched
-from cogagent.files.json_file import Shape
+from cogagent.files.json_file import Shape, read_json
 from cogagent.files.lines import read_lines
 from cogagent.files.table_file import read_written
+from cogagent.files.yaml_file import read_yaml
 
 if TYPE_CHECKING:
     from cogagent.memory import AssociativeMemory
 
+FORMAT = 1
+"""The version of a run folder's layout."""
+
+
+class _Versioned(Shape):
+    format: int
+
+
+class _Resolved(Shape):
+    name: str
+    seed: int = 0
+    seeds: int = 1
+    conditions: dict[Any, dict[str, Any]]
+
 
 class _Summary(Shape):
     conditions: dict[str, dict[str, dict[str, float | None]]]
+
+
+def read_stored(path: Path, shape: type[Shape]) -> dict[str, Any]:
+    """A run folder's JSON file, of a format that this release knows."""
+    content = _Versioned.check(read_json(path), path)
+    if content["format"] > FORMAT:
+        raise InputError(f"{path}: run format {content['format']} is unknown to this release; upgrade cogagent")
+    return shape.check(content, path)
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    """A run's resolved config."""
+    return _Resolved.check(read_yaml(folder / "config.yaml").data, folder / "config.yaml")
 
 
 class Result:
@@ -65,7 +94,7 @@ class Result:
         """The rows of NAME.jsonl or NAME.csv, such as "trace" or "fit"; none if the run has no such table."""
         if not (self.folder / f"{name}.jsonl").exists() and (self.folder / f"{name}.csv").exists():
             return read_written(self.folder / f"{name}.csv")
-        return list(read_lines(self.folder / f"{name}.jsonl"))
+        return list(map(_compact, read_lines(self.folder / f"{name}.jsonl")))
 
     def trace(
         self,
@@ -86,3 +115,11 @@ class Result:
     def _repr_html_(self) -> str:
         page = html.escape((self.folder / "report.html").read_text(encoding="utf-8"))
         return f'<iframe sandbox srcdoc="{page}" style="width: 100%; height: 48em; border: 0"></iframe>'
+
+
+def _compact(row: dict[str, Any]) -> dict[str, Any]:
+    """Rows share their keys and actions, whose copies would take most of a long table's memory."""
+    with suppress(KeyError, TypeError):
+        if isinstance(row["actions"], list):
+            row["actions"] = list(map(sys.intern, row["actions"]))
+    return dict(zip(map(sys.intern, row), row.values(), strict=True))

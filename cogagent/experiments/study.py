@@ -39,14 +39,14 @@ def estimate(values: Sequence[float], low: float = -math.inf, high: float = math
 
 @dataclass
 class Conclusion:
-    """A condition's metrics, and files for the top of the run folder: rows for a CSV file, or text.
+    """A condition's metrics, and files for the top of the run folder: rows for a CSV file, read once, or text.
 
     The files of all conditions are joined, and rows get a ``condition`` column if there are several. A
     ``failure`` says why work that the user asked for was not done: ``cogagent run`` ends with it, after the report.
     """
 
     metrics: dict[str, Estimate]
-    files: dict[str, Sequence[Mapping[str, Any]] | str] = field(default_factory=dict)
+    files: dict[str, Iterable[Mapping[str, Any]] | str] = field(default_factory=dict)
     failure: str | None = None
 
 

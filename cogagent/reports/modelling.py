@@ -1,5 +1,6 @@
 """The report of a modelling study: each measure, model against people, with any fit, sweep and trace."""
 
+import csv
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from math import nan
@@ -42,7 +43,7 @@ def sections(result: Result) -> Iterator[Section]:
             blocks.append(_table(own["measures"], "low and high bound the model's 95% interval across participants."))
         if blocks:
             yield Section(f"Model and people: {condition}" if suffix else "Model and people", blocks)
-    if trials := _read(result, "trials", 10):
+    if trials := _first_trials(result):
         yield Section("Trials", [_table(trials, "The first rows of trials.csv."), *_trace(result)])
 
 
@@ -62,9 +63,17 @@ def _at_bounds(rows: Rows, free: Mapping[str, Sequence[float]]) -> Iterator[str]
             yield f"The best {name} lies on a bound of [{low}, {high}]: wider bounds may fit better."
 
 
-def _read(result: Result, name: str, limit: int | None = None) -> Rows:
+def _read(result: Result, name: str) -> Rows:
     path = result.folder / f"{name}.csv"
-    return [row.cells for row in islice(read_table(path, ()), limit)] if path.exists() else []
+    return [row.cells for row in read_table(path, ())] if path.exists() else []
+
+
+def _first_trials(result: Result) -> Rows:
+    """The rest of the file, which may be gigabytes, is not read."""
+    if not (path := result.folder / "trials.csv").exists():
+        return []
+    with path.open(encoding="utf-8", newline="") as file:
+        return [{name.lower(): cell for name, cell in row.items()} for row in islice(csv.DictReader(file), 10)]
 
 
 def _trace(result: Result) -> Iterator[Listing]:

@@ -113,7 +113,7 @@ def test_a_resumed_cell_does_not_start_again(plain, tmp_path, monkeypatch):
     assert len(steps) < plain.summary["steps"] + 60
 
 
-@pytest.mark.parametrize("writes", [1, 2, 9, 14, 26, 30])
+@pytest.mark.parametrize("writes", [1, 2, 7, 11, 20, 24])
 def test_a_full_disk_loses_nothing_finished(plain, tmp_path, monkeypatch, writes):
     left = iter(range(writes))
 
@@ -207,3 +207,24 @@ def test_a_memory_that_another_run_keeps_is_left_to_it(tmp_path, capsys):
         assert cogagent.run(config, out=tmp_path / "out").memory.counts()
     assert not (tmp_path / "kept").exists()
     assert "another run is keeping" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("phase", "episode"), [("train", 2), ("train", 9), ("test", 3)])
+def test_an_untraced_episode_is_played_again_only_as_far_as_its_end(plain, tmp_path, monkeypatch, phase, episode):
+    traced = cogagent.run(CONFIG, {"seeds": 1, "trace": "all"}, only="agent", out=tmp_path, workers=1)
+    lines = [(line["phase"], line["episode"]) for line in traced.episodes]
+    ended = []
+    monkeypatch.setattr(toys.Lights, "record", lambda world: ended.append(world) or {})
+    assert plain.trace(phase=phase, episode=episode) == traced.trace(phase=phase, episode=episode)
+    assert 0 <= len(ended) - (lines.index((phase, episode)) + 1) < CONFIG["loop"]["worlds"]
+
+
+def test_opening_a_run_and_its_stored_trace_loads_no_kernels(plain):
+    script = "import sys, cogagent; assert cogagent.Result(sys.argv[1]).trace(); sys.exit('numba' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script, plain.folder], check=True)
+
+
+def test_a_results_rows_are_those_of_its_file_and_share_their_text(plain):
+    rows = plain.table("episodes")
+    assert rows == list(map(json.loads, (plain.folder / "episodes.jsonl").read_text().splitlines()))
+    assert len({id(action) for row in rows for action in row["actions"]}) == len(toys.KEYS)
