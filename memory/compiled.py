@@ -10,8 +10,11 @@ from numba.core import cgutils
 
 _njit: Any = numba.njit  # Its annotations leave out the options below, and get intrinsics' arguments wrong.
 intrinsic: Any = numba.extending.intrinsic
-kernel = _njit(cache=True, error_model="numpy")
-leaf = _njit(cache=True, error_model="numpy", _nrt=False, forceinline=True)
+_inside: Any = numba.extending.register_jitable
+kernel = _njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)
+inner = _inside(error_model="numpy")
+"""For what only kernels call. It needs no way in from Python and no cache, which would be much of its compiling."""
+leaf = _inside(error_model="numpy", _nrt=False, forceinline=True)
 """For helpers that allocate nothing. They skip the counting of references, which would take most of their time."""
 
 

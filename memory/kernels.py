@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cogagent.memory.compiled import kernel, leaf, prefetch
+from cogagent.memory.compiled import inner, kernel, leaf, prefetch
 
 Array = NDArray[Any]
 
@@ -162,7 +162,7 @@ def _sum_among(rows: Array, slots: Array, rule: Array, active: Array, among: Arr
                 out[index] += _strength(slots[_find(slots, start, capacity, among[index]), 1], seen, rule)
 
 
-@kernel
+@inner
 def _spread(rows: Array, slots: Array, rule: Array, marks: Array, active: Array, spare: int) -> tuple[Any, ...]:
     """Every item that these rows link to, its activation, and how many there are. The arrays have ``spare`` more."""
     links = 0
@@ -193,7 +193,7 @@ def _rows_of(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array,
     return int(_cue_rows(rows, slots, tally, rule, distinct[: _distinct(cues, marks, distinct, 0)], work, False))
 
 
-@kernel
+@inner
 def _active(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array, cues: Array) -> Array:
     work = np.empty(_room(len(cues), rule), np.uint32)
     return work[: _rows_of(rows, slots, tally, rule, marks, cues, work)]
@@ -225,7 +225,7 @@ def _count(rows: Array, slots: Array, tally: Array, members: Array, items: int, 
     return True
 
 
-@kernel
+@inner
 def _correct(rows: Array, slots: Array, tally: Array, rule: Array, marks: Array, items: Array, active: Array) -> bool:
     """The error-driven rule: ΔS_ji = rate · (t_i − p_i) / cues. False if there is no room.
 
@@ -387,7 +387,7 @@ def add_links(rows: Array, slots: Array, tally: Array, rule: Array, cues: Array,
     return len(cues)
 
 
-@kernel
+@inner
 def _sorted_keys(rows: Array, slots: Array, row: int, out: Array) -> int:
     """Write a row's keys in order, and return how many. In the order of their slots, they would load back slowly."""
     count = 0

@@ -13,7 +13,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from cogagent.memory.compiled import intrinsic, kernel
+from cogagent.memory.compiled import inner, intrinsic, kernel
 
 LINKS = (
     *("zmp", "pcp", "sp", "fp", "stack", "frame_count", "emulator_halted", "next_action", "ostream_screen", "zargs"),
@@ -93,22 +93,22 @@ invoke: Any = intrinsic(_invoke)
 """Calls a C function of up to three integers or pointers."""
 
 
-@kernel
+@inner
 def _word(memory: Any, address: int) -> Any:
     return wide(memory[address]) << 8 | wide(memory[address + 1])
 
 
-@kernel
+@inner
 def _signed(value: int) -> Any:
     return wide(np.int16(value))
 
 
-@kernel
+@inner
 def _variable(memory: Any, number: int) -> Any:
     return TOP - number if number < 16 else GLOBAL - ((_word(memory, 12) + 2 * (number - 16)) & 0xFFFF)
 
 
-@kernel
+@inner
 def _row(machine: Any, pc: int) -> Any:
     """The row of the instruction at an address. Row 0 stops the machine."""
     rows, code = ints_at(machine[ROWS]), ints_at(machine[CODE])
@@ -121,7 +121,7 @@ def _row(machine: Any, pc: int) -> Any:
     return wide(rows[pc])
 
 
-@kernel
+@inner
 def _decode_operands(memory: Any, row: Any) -> Any:
     """Fill in a row's operands. Returns the opcode's number, from 256 if it is extended, and the address after."""
     pc = wide(row[PC]) + 1
@@ -148,7 +148,7 @@ def _decode_operands(memory: Any, row: Any) -> Any:
     return number, pc
 
 
-@kernel
+@inner
 def _translate(memory: Any, row: Any, number: int) -> Any:
     """The operation for an opcode. Many opcodes become a move or a sum, with other operands."""
     op = OPCODES[number] if number < 256 else FROTZ
@@ -178,7 +178,7 @@ def _translate(memory: Any, row: Any, number: int) -> Any:
     return op
 
 
-@kernel
+@inner
 def _decode(machine: Any, at: int) -> Any:
     memory, row = bytes_at(longs_at(machine[ZMP])[0]), ints_at(machine[CODE] + 4 * at)
     number, pc = _decode_operands(memory, row)
@@ -200,20 +200,20 @@ def _decode(machine: Any, at: int) -> Any:
     return op & 0xFF
 
 
-@kernel
+@inner
 def _entry(memory: Any, thing: int) -> Any:
     """The address of an object's entry."""
     return (_word(memory, 10) + (53 + 9 * thing if memory[0] <= 3 else 112 + 14 * thing)) & 0xFFFF
 
 
-@kernel
+@inner
 def _relative(memory: Any, thing: int, which: int) -> Any:
     """An object's parent (0), sibling (1) or child (2)."""
     entry = _entry(memory, thing)
     return wide(memory[entry + 4 + which]) if memory[0] <= 3 else _word(memory, entry + 6 + 2 * which)
 
 
-@kernel
+@inner
 def _length(memory: Any, address: int) -> Any:
     """The length of the property whose data start at an address."""
     size = wide(memory[(address - 1) & 0xFFFF])
@@ -222,7 +222,7 @@ def _length(memory: Any, address: int) -> Any:
     return (size >> 6) + 1 if size < 0x80 else (size - 1 & 0x3F) + 1
 
 
-@kernel
+@inner
 def _find_property(memory: Any, thing: int, number: int) -> Any:
     """The address of a property's data, or 0."""
     small = memory[0] <= 3
@@ -238,7 +238,7 @@ def _find_property(memory: Any, thing: int, number: int) -> Any:
     return 0
 
 
-@kernel
+@inner
 def _property(memory: Any, thing: int, number: int) -> Any:
     address = _find_property(memory, thing, number)
     if address == 0:
@@ -249,7 +249,7 @@ def _property(memory: Any, thing: int, number: int) -> Any:
     return wide(memory[address]) if size < (0x20 if memory[0] <= 3 else 0x40) else _word(memory, address)
 
 
-@kernel
+@inner
 def _is_listed(memory: Any, thing: int) -> bool:
     """Whether an object is among its parent's children. Frotz would search for ever for one that is not."""
     parent = _relative(memory, thing, 0)
@@ -263,7 +263,7 @@ def _is_listed(memory: Any, thing: int) -> bool:
     return False
 
 
-@kernel
+@inner
 def _fetch(memory: Any, stack: Any, operand: int, sp: int, fp: int) -> Any:
     """An operand's value, and the stack pointer after it."""
     if operand >= 0:
@@ -273,7 +273,7 @@ def _fetch(memory: Any, stack: Any, operand: int, sp: int, fp: int) -> Any:
     return wide(stack[fp + 1 + operand]) if operand > GLOBAL else _word(memory, GLOBAL - operand), sp
 
 
-@kernel
+@inner
 def _run(machine: Any, budget: int, last: int) -> int:
     """Answer the game with Frotz's next action. Run until it wants another, or has printed at the address ``last``."""
     origin, bottom = longs_at(machine[ZMP])[0], machine[STACK]
@@ -450,7 +450,7 @@ def _run(machine: Any, budget: int, last: int) -> int:
             break
 
 
-@kernel
+@inner
 def _type(machine: Any, line: Any) -> None:
     typed = bytes_at(machine[NEXT_ACTION])
     for index in range(len(line)):
@@ -458,7 +458,7 @@ def _type(machine: Any, line: Any) -> None:
     typed[len(line)], machine[TYPED] = 0, len(line)
 
 
-@kernel
+@inner
 def _integer(machine: Any, function: int) -> Any:
     return wide(np.int32(invoke(machine[function], 0, 0, 0)))
 
@@ -488,7 +488,7 @@ def save(address: int) -> Any:
     return state[:end]
 
 
-@kernel
+@inner
 def _load(machine: Any, state: Any) -> None:
     origin, bottom, words = longs_at(machine[ZMP])[0], machine[STACK], (machine[DYNAMIC] + 7) >> 3
     memory, original, stack = longs_at(origin), longs_at(machine[ORIGINAL]), longs_at(bottom)
@@ -510,7 +510,7 @@ def _load(machine: Any, state: Any) -> None:
             changed, index = changed >> np.uint64(1), index + 1
 
 
-@kernel
+@inner
 def _recover(machine: Any) -> None:
     """Put right what a command that broke off may have left wrong outside the state."""
     invoke(machine[FLUSH], 0, 0, 0)
@@ -524,7 +524,7 @@ def _recover(machine: Any) -> None:
         memory[index] = original[index]
 
 
-@kernel
+@inner
 def _play(machine: Any, state: Any, line: Any, budget: int, last: int) -> Any:
     """Carry out a command. Returns the status, flags, score, and the reply's address."""
     _load(machine, state)
@@ -557,13 +557,13 @@ def step(address: int, state: Any, line: Any, budget: int) -> Any:
     return status, flags, score, reply, save(address)
 
 
-@kernel
+@inner
 def _mix(digest: int, value: int) -> Any:
     digest = (digest ^ value) * 0x2545F4914F6CDD1D
     return digest ^ digest >> 29
 
 
-@kernel
+@inner
 def _carried(machine: Any) -> Any:
     memory, count = bytes_at(longs_at(machine[ZMP])[0]), 0
     thing = _relative(memory, machine[PLAYER], 2) if machine[PLAYER] else 0
