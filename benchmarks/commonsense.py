@@ -7,7 +7,7 @@ as overrides of the `agent` condition's policy, such as `pictures=mulberry`; onl
 import sys
 import tempfile
 
-from timing import print_table
+from timing import need, print_table, sized
 
 import cogagent
 from cogagent.reports.commonsense import TABLE_1
@@ -17,13 +17,19 @@ def spelt(normalised, steps, won):
     return f"{normalised['mean']:.2f} in {steps['mean']:.1f} ± {steps['high'] - steps['mean']:.1f}"
 
 
+need("twc")
 policy = dict(word.split("=", 1) for word in sys.argv[1:])
 changes = {f"conditions.agent.policy.{name}": value for name, value in policy.items()}
 names, rows = ["agent"] if policy else ["agent", "unprimed", "random"], []
 for test, at in (("valid", 0), ("unseen", 2)):
-    for level, (*_, sceneit) in TABLE_1.items():
+    for level, (*_, sceneit) in list(TABLE_1.items())[: sized(None, 1)]:
         with tempfile.TemporaryDirectory() as folder:
-            settings = {"world.level": level, "world.test": test, **changes}
+            settings = {
+                "world.level": level,
+                "world.test": test,
+                **changes,
+                **sized({}, {"seeds": 1, "budget.train": 2}),
+            }
             summary = cogagent.run("twc", settings, only=names, out=folder, workers=1).summary
         cells = [spelt(**own) for own in summary["conditions"].values()]
         seconds = summary["cpu_seconds"] / summary["seeds"]["agent"]

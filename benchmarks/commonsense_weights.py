@@ -8,7 +8,7 @@ these choices. No game's metadata is read. Half of the `tuning` games are set in
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
-from timing import print_table
+from timing import need, print_table, sized
 
 from cogagent import data
 from cogagent.loop import Loop
@@ -20,7 +20,7 @@ from cogagent.policies.commonsense.looks import Looks
 from cogagent.policies.commonsense.policy import MPNET
 from cogagent.worlds.text.commonsense import Tidying
 
-LEVELS = ("easy", "medium", "hard")
+LEVELS = sized(("easy", "medium", "hard"), ("easy",))
 PENALTY = 0.05
 
 
@@ -45,7 +45,7 @@ class Diarist(Commonsense):
 
 def trained(level):
     agent = Diarist(AssociativeMemory(), np.random.default_rng(0))
-    list(Loop([Tidying(level)], agent, episodes=40))
+    list(Loop([Tidying(level)], agent, episodes=sized(40, 5)))
     return agent
 
 
@@ -78,11 +78,12 @@ def fit(rows):
 
 
 def main():
+    need("twc", "mulberry")
     agents, plays = {level: trained(level) for level in LEVELS}, {}
     for level in LEVELS:
         for name, phase in (("train", "train"), ("tuning", "test")):
             world = Tidying(level, test="tuning", steps=100, phase=phase)
-            plays[level, name] = list(Loop([world], agents["hard"], episodes=world.episodes, learning=False))
+            plays[level, name] = list(Loop([world], agents[LEVELS[-1]], episodes=world.episodes, learning=False))
     memories = {level: agent.memory for level, agent in agents.items()}
     designs = {name: [Meanings(name)] for name in (MINILM, MPNET)}
     designs["that, and pictures"] = [Meanings(MPNET), Looks(data.find("mulberry"), "auto")]

@@ -12,7 +12,7 @@ from collections import Counter
 from statistics import fmean
 
 from jericho import FrotzEnv
-from timing import print_table
+from timing import need, print_table, sized
 
 from cogagent.experiments.published import SCORES
 from cogagent.memory.graph import KnowledgeGraph
@@ -93,4 +93,5 @@ def main(games):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or list(SCORES))
+    need("jericho")
+    main(sys.argv[1:] or list(SCORES)[: sized(None, 2)])

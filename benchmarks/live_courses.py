@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from numpy.random import default_rng
+from timing import need, sized
 
 import cogagent
 from cogagent.loop import Loop
@@ -25,7 +26,8 @@ from cogagent.worlds.minecraft.live.process import NodeProcess
 from cogagent.worlds.minecraft.live.server import HOST, VERSION, EmbeddedServer
 
 FIRST_SEED = 5000
-LIMIT_SECONDS = 120
+COURSES = sized(20, 1)
+LIMIT_SECONDS = sized(120, 60)
 
 
 def agent(courses: int) -> Iterator[Mapping[str, Any]]:
@@ -51,7 +53,7 @@ def pathfinder(courses: int, tuned: Mapping[str, Any] | None) -> Iterator[Mappin
                 yield peer.call("play", LIMIT_SECONDS, **way)
 
 
-def main(courses: int = 20) -> None:
+def main(courses: int = COURSES) -> None:
     players = {
         "cogagent": agent(courses),
         "pathfinder": pathfinder(courses, None),
@@ -70,4 +72,5 @@ def main(courses: int = 20) -> None:
 
 
 if __name__ == "__main__":
+    need("node")
     main(*map(int, sys.argv[1:]))

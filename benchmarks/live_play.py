@@ -9,10 +9,13 @@ and digs count as steps; the cost of the pauses between them is added to theirs.
 import sys
 from time import perf_counter, process_time
 
+from timing import need, sized
+
 from cogagent import MinecraftAgent
 from cogagent.memory import AssociativeMemory
 
-TASKS = ("go to ~0 ~60", "gather 8 dirt", "go to ~-150 ~100", "gather 8 stone")
+TASKS = ("go to ~0 ~60", "gather 8 dirt", "go to ~-150 ~100", "gather 8 stone")[: sized(None, 2)]
+SEEDS = sized(3, 1)
 
 
 def measure(agent: MinecraftAgent, task: str) -> tuple[bool, int, float, float]:
@@ -24,7 +27,7 @@ def measure(agent: MinecraftAgent, task: str) -> tuple[bool, int, float, float]:
     return result.done, sum(action != "wait" for action in agent.last_episode["actions"]), rest, process_time() - cpu
 
 
-def main(seeds: int = 3) -> None:
+def main(seeds: int = SEEDS) -> None:
     runs: dict[str, list[tuple[bool, int, float, float]]] = {task: [] for task in TASKS}
     for seed in range(100, 100 + seeds):
         with MinecraftAgent(AssociativeMemory(), seed) as agent:
@@ -38,4 +41,5 @@ def main(seeds: int = 3) -> None:
 
 
 if __name__ == "__main__":
+    need("node")
     main(*map(int, sys.argv[1:]))

@@ -3,13 +3,13 @@
 Times are by the clock, since they are spent waiting on sockets and pipes, and they include the stand-in's own work.
 """
 
-import os
 from collections.abc import Callable
 from contextlib import closing
 from statistics import median
 from time import perf_counter
 
 import malmoenv
+from timing import lacking, sized
 
 from cogagent.worlds.minecraft.course import make_course
 from cogagent.worlds.minecraft.expert import advise
@@ -56,7 +56,9 @@ def course(name: str, world: MazeWorld) -> None:
 
 if __name__ == "__main__":
     round_trips()
-    for sections in (20, 500):
+    for sections in (20, sized(500, 40)):
         course("Malmo", MalmoMaze(stand_in=True, sections=sections))
-    if os.environ.get("COGAGENT_MINERL_PYTHON"):
+    if remedy := lacking("minerl"):
+        print(f"MineRL was left out: it needs {remedy}.")
+    else:
         course("MineRL", MineRLMaze(stand_in=True))

@@ -16,7 +16,7 @@ from typing import Any
 import pyactr
 import pyactup
 import pyibl
-from timing import print_table, race
+from timing import print_table, race, sized
 
 import cogagent
 from cogagent.experiments.config import Config
@@ -26,14 +26,16 @@ from cogagent.memory.instances import InstanceAgent
 from cogagent.memory.working import WorkingMemory
 from cogagent.rules.engine import Engine
 
-CHUNKS = 10_000
+CHUNKS = sized(10_000, 1000)
 Job = Callable[[], object]
 Prepare = Callable[[], Job]
 
 
 def beside(ours: Prepare, theirs: Prepare, rounds: int) -> tuple[float, float]:
     """Each side's best CPU seconds. They take turns, and each turn's job is prepared just before it is timed."""
-    turns = [[race({"job": prepare()}, rounds=0)["job"] for prepare in (ours, theirs)] for _ in range(rounds + 1)]
+    turns = [
+        [race({"job": prepare()}, rounds=0)["job"] for prepare in (ours, theirs)] for _ in range(sized(rounds + 1, 1))
+    ]
     return min(mine for mine, _ in turns), min(peers for _, peers in turns)
 
 
@@ -90,7 +92,7 @@ def pyactr_count(length: int, whole: bool) -> Job:
 def firings() -> list[tuple[str, float, float]]:
     """pyactr keeps nothing from one participant to the next, so it runs only one."""
     rows = []
-    alone = [(100, 100, False), (10, 1000, False), (1000, 1, False), (100, 1, False), (10, 1, False)]
+    alone = [(100, 100, False), (10, 1000, False), (sized(1000, 200), 1, False), (100, 1, False), (10, 1, False)]
     for length, participants, whole in (*alone, (10, 1000, True), (100, 1, True)):
         sides = partial(our_count, length, participants, whole), partial(pyactr_count, length, whole)
         ours, theirs = beside(*sides, rounds=1 if length > 100 else 15)
@@ -104,7 +106,11 @@ def retrievals() -> list[tuple[str, float, float]]:
     facts = [{"kind": "fact", "group": number // 10, "size": number % 97, "name": number} for number in range(CHUNKS)]
     likeness: Callable[[Any, Any], float] = lambda x, y: -abs(x - y) / 100  # noqa: E731
     rows = []
-    cases = (("10 match", "group", 1000, False), ("all match", "kind", 3, False), ("all partly match", "size", 3, True))
+    cases = (
+        ("10 match", "group", CHUNKS // 10, False),
+        ("all match", "kind", 3, False),
+        ("all partly match", "size", 3, True),
+    )
     for label, slot, calls, partly in cases:
         ours = DeclarativeMemory(bll=0.5, ol=False, ans=0.25, rt=-100, mp=1 if partly else None, similarities=likeness)
         theirs = pyactup.Memory(threshold=None, mismatch=1 if partly else None, index=None if partly else [slot])
@@ -138,7 +144,7 @@ def choices() -> list[tuple[str, float, float]]:
 
 def paired() -> list[tuple[str, float, float]]:
     rows = []
-    for participants, blocks in ((1000, 8), (4000, 8), (1000, 32)):
+    for participants, blocks in sized(((1000, 8), (4000, 8), (1000, 32)), ((20, 8), (5, 32))):
         overrides = {"study.participants": participants, "world.blocks": blocks}
         overrides |= {f"study.measures.{name}.human": None for name in ("latency", "accuracy") if blocks != 8}
         with TemporaryDirectory() as folder:

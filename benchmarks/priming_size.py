@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from timing import print_table, race
+from timing import megabytes, print_table, race, sized
 
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.warm import warm_up
@@ -15,11 +15,12 @@ from cogagent.memory.warm import warm_up
 LINKS_A_CUE = 10
 HUBS = 24
 CHUNK = 5000
-QUERIES = 20_000
+QUERIES = sized(20_000, 1000)
+FEW, MANY = 10_000, sized(1_000_000, 20_000)
 
 
 def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    return megabytes(resource.getrusage(resource.RUSAGE_SELF))
 
 
 def build(symbols):
@@ -57,30 +58,30 @@ def questions(symbols, cues, hubs):
 if __name__ == "__main__":
     warm_up()
     before, started = peak_megabytes(), time.process_time()
-    memories = {1_000_000: build(1_000_000)}
+    memories = {MANY: build(MANY)}
     rows = [["learning, CPU seconds", time.process_time() - started]]
     rows += [["peak MB of the process", peak_megabytes()], ["of which Python and numba", before]]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "memory.safetensors")
         times = race(
-            {"saving": partial(memories[1_000_000].save, path), "loading": partial(AssociativeMemory.load, path)}, 0
+            {"saving": partial(memories[MANY].save, path), "loading": partial(AssociativeMemory.load, path)}, 0
         )
         rows += [
             ["file, MB", path.stat().st_size / 1e6],
             *([f"{name}, CPU seconds", took] for name, took in times.items()),
         ]
-    print_table("A million symbols and ten million pairs", ["", "measured"], rows)
-    memories[10_000] = build(10_000)
+    print_table(f"{MANY:,} symbols and {LINKS_A_CUE * MANY:,} pairs", ["", "measured"], rows)
+    memories[FEW] = build(FEW)
     for symbols, memory in memories.items():
         add_hubs(memory, symbols)
     rows = []
     for cues, relation in ((1, "default"), (24, "default"), (1, "hubs"), (24, "hubs")):
         asked = {symbols: questions(symbols, cues, relation == "hubs") for symbols in memories}
         times = race({symbols: partial(prime, memories[symbols], asked[symbols], relation) for symbols in memories}, 3)
-        small, large = (1e6 * times[symbols] / QUERIES for symbols in (10_000, 1_000_000))
+        small, large = (1e6 * times[symbols] / QUERIES for symbols in (FEW, MANY))
         rows.append(
             [cues, "a tenth of all symbols" if relation == "hubs" else LINKS_A_CUE, small, large, large / small]
         )
     print_table(
-        "prime among five items", ["cues", "links of each", "µs, 10,000 symbols", "µs, a million", "ratio"], rows
+        "prime among five items", ["cues", "links of each", f"µs, {FEW:,} symbols", f"µs, {MANY:,}", "ratio"], rows
     )

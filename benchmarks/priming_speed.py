@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from river.tree import HoeffdingTreeClassifier
 from sklearn.tree import DecisionTreeClassifier
-from timing import print_table, race
+from timing import print_table, race, sized
 
 from cogagent.loop import Loop
 from cogagent.memory import AssociativeMemory, Batch
@@ -17,8 +17,8 @@ from cogagent.skills.minecraft import SUBGOALS
 from cogagent.skills.view import CUES, KINDS, POSITIONS
 from cogagent.worlds.minecraft.maze import MazeWorld
 
-DECISIONS = 10_000
-CHOICES = 200_000
+DECISIONS = sized(10_000, 500)
+CHOICES = sized(200_000, 5000)
 SEED = 9_000_000
 AMONG = [skill.verb for skill in SUBGOALS]
 RULES = {"paper's rule": {}, "error rule": {"rule": "error"}, "error rule, pairs": {"rule": "error", "pairs": True}}

@@ -4,29 +4,16 @@ python benchmarks/quests.py speed|won. Both need `cogagent data recipes` and `co
 """
 
 import itertools
-import os
-import resource
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
-from timing import print_table
+from timing import cost, need, print_table, sized
 
-ROUNDS = 5
-BATCH = 20
-LM_BATCH = 10
-BIN = Path(sys.executable).parent
-
-
-def cpu_seconds(words, **environment):
-    """Of a command and its children, start-up included."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run(
-        [BIN / words[0], *map(str, words[1:])], check=True, capture_output=True, env=os.environ | environment
-    )
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+ROUNDS = sized(5, 1)
+BATCH = sized(20, 2)
+LM_BATCH = sized(10, 2)
 
 
 def speed(out):
@@ -34,11 +21,11 @@ def speed(out):
 
     def theirs(rooms, seed):
         options = f"--recipe 4 --take 4 --cook --cut --open --go {rooms} --seed {seed} --silent".split()
-        return cpu_seconds(["tw-make", "tw-cooking", *options, "--output", out / f"tw-{rooms}-{seed}.z8"])
+        return cost(["tw-make", "tw-cooking", *options, "--output", out / f"tw-{rooms}-{seed}.z8"]).seconds
 
     def ours(options, seed, **environment):
         words = ["cogagent", "quest", "make", "--corpus", "recipes", *options.split(), "--seed", seed, "--out", out]
-        return cpu_seconds(words, **environment)
+        return cost(words, environment).seconds
 
     def first_of_its_map(seed):
         """The other map's quest has read the corpus, and nothing else in the cache serves this one."""
@@ -90,10 +77,10 @@ def won(out):
         return admissible and state.won and score == state.max_score
 
     known, rows = set(map(frozenset, load_corpus("recipes"))), []
-    for method, count in (("markov", 10), ("random", 10), ("lm", 5)):
+    for method, count in (("markov", sized(10, 1)), ("random", sized(10, 1)), ("lm", sized(5, 1))):
         quests = [
             quest
-            for seed, (size, rooms) in enumerate(itertools.product((4, 8), (1, 5)), 100)
+            for seed, (size, rooms) in enumerate(itertools.product(sized((4, 8), (4,)), (1, 5)), 100)
             for quest in make_quests(
                 out, method, ingredients=size, rooms=rooms, count=count, seed=seed, corpus="recipes"
             )
@@ -101,9 +88,14 @@ def won(out):
         new = sum({item.written for item in quest.design.ingredients} not in known for quest in quests)
         lengths = [len(quest.walkthrough) for quest in quests]
         rows.append((method, len(quests), sum(map(wins, quests)), new, f"{min(lengths)} to {max(lengths)}"))
-    print_table("4 and 8 ingredients in both maps", ["method", "quests", "won", "not in the corpus", "commands"], rows)
+    print_table(
+        f"{sized('4 and 8', '4')} ingredients in both maps",
+        ["method", "quests", "won", "not in the corpus", "commands"],
+        rows,
+    )
 
 
 if __name__ == "__main__":
+    need("recipes", "models")
     with tempfile.TemporaryDirectory() as scratch:
         {"speed": speed, "won": won}[sys.argv[1]](Path(scratch))

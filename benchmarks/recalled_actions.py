@@ -9,7 +9,7 @@ import sys
 from functools import partial
 
 import numpy as np
-from timing import print_table
+from timing import need, print_table, sized
 
 from cogagent.loop import Loop, open_batch
 from cogagent.memory import AssociativeMemory
@@ -19,8 +19,8 @@ from cogagent.worlds.text.jericho import JerichoWorld
 from cogagent.worlds.text.processor import VALID
 from cogagent.worlds.text.valid import ValidActions
 
-GAMES = ("detective", "zork1", "pentari", "library")
-STEPS, STATES = 10_000, 40
+GAMES = ("detective", "zork1", "pentari", "library")[: sized(None, 1)]
+STEPS, STATES = sized((10_000, 40), (320, 4))
 
 
 def measure(game):
@@ -45,5 +45,6 @@ def measure(game):
 
 
 if __name__ == "__main__":
+    need("jericho")
     columns = ("game", "recall, %", "precision, %", "probes a step")
     print_table(f"{STATES} states of {STEPS:,} steps", columns, [measure(game) for game in sys.argv[1:] or GAMES])

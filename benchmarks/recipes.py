@@ -7,9 +7,6 @@ The peer, ingredient-parser-nlp, is measured if it is installed.
 
 import argparse
 import hashlib
-import os
-import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,7 +15,7 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from timing import print_table
+from timing import cost, need, print_table, sized, stop_for
 
 from cogagent import data
 from cogagent.files.table_file import read_table
@@ -29,6 +26,12 @@ from cogagent.quests.recipes.reading import read_recipes
 
 LABELS = Path(__file__).parents[1] / "tests/quests/labelled_lines.csv"
 SIZES = (4, 8)
+
+
+def has_peer():
+    if not (found := find_spec("ingredient_parser")):
+        print("The peer was left out: it needs `pip install ingredient-parser-nlp`.")
+    return bool(found)
 
 
 def peer_names(line):
@@ -43,15 +46,9 @@ def reading(args):
     rows = []
     with tempfile.TemporaryDirectory() as cache:
         for name in ("read, and build the graph", "from the cache"):
-            before = resource.getrusage(resource.RUSAGE_CHILDREN)
-            command = [sys.executable, "-c", code, args.corpus]
-            subprocess.run(command, env=os.environ | {"XDG_CACHE_HOME": cache}, check=True)
-            after = resource.getrusage(resource.RUSAGE_CHILDREN)
-            rows.append([name, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime])
+            rows.append([name, cost(["python", "-c", code, args.corpus], {"XDG_CACHE_HOME": cache}).seconds])
     lines = sorted({line for recipe in read_recipes(args.corpus) for line in recipe.ingredients})
-    parsers = {"ours": (base_ingredients, 1)} | (
-        {"the peer": (peer_names, 20)} if find_spec("ingredient_parser") else {}
-    )
+    parsers = {"ours": (base_ingredients, 1)} | ({"the peer": (peer_names, 20)} if has_peer() else {})
     for name, (parse, every) in parsers.items():
         parse("1 egg")
         started = time.process_time()
@@ -70,7 +67,7 @@ def parser(args):
     rows = read_table(LABELS, ["sha256", "accepted"])
     labelled = [(lines[row.cells["sha256"]], row.cells["accepted"].split("|")) for row in rows]
     parsers = {"ours": base_ingredients}
-    if find_spec("ingredient_parser"):
+    if has_peer():
         parsers["the peer's name, reduced by ours"] = lambda line: base_ingredients([*peer_names(line), ""][0])
     table = []
     for name, parse in parsers.items():
@@ -96,7 +93,8 @@ def pairs(args):
     met, known = {pair for recipe in held for pair in combinations(sorted(recipe), 2)}, set(map(frozenset, seen))
     corpus = build_corpus(seen)
     started = time.process_time()
-    train(corpus, parts=["ingredients"], report=lambda line: print(line, file=sys.stderr))
+    folder, steps = sized((None, None), (args.scratch, 3))
+    train(corpus, folder, parts=["ingredients"], steps=steps, report=lambda line: print(line, file=sys.stderr))
     print(f"{time.process_time() - started:.0f} CPU seconds to train or find the LSTM", file=sys.stderr)
     frequencies = corpus.counts / corpus.counts.sum()
     enough = {count: [recipe for recipe in seen if len(recipe) >= count] for count in SIZES}
@@ -112,7 +110,7 @@ def pairs(args):
         "Parts of real recipes": part_of(enough),
         "Real recipes of that size": part_of(exactly),
         "Markov": Markov(corpus).draw,
-        "LSTM": Lstm(model_files(corpus)["ingredients"]).draw,
+        "LSTM": Lstm(model_files(corpus, folder)["ingredients"]).draw,
     }
     sizes = sorted({min(size, args.draws) for size in (100, 500, args.draws)})
     for count in SIZES:
@@ -147,9 +145,15 @@ if __name__ == "__main__":
     topics = {topic.__name__: topic for topic in (reading, parser, pairs, redraws)}
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("topic", choices=topics)
-    options.add_argument("--corpus", type=Path, default=data.folder() / "recipes/allrecipes.jsonl.xz")
-    options.add_argument("--draws", type=int, default=2000, help="sets of each size, for pairs")
-    options.add_argument("--recipes", type=int, default=20, help="recipes of each size, for redraws")
+    options.add_argument(
+        "--corpus", type=Path, default=data.folder() / sized("recipes/allrecipes.jsonl.xz", data.path_of("recipes"))
+    )
+    options.add_argument("--draws", type=int, default=sized(2000, 50), help="sets of each size, for pairs")
+    options.add_argument("--recipes", type=int, default=sized(20, 1), help="recipes of each size, for redraws")
     options.add_argument("--seed", type=int, default=0)
     arguments = options.parse_args()
-    topics[arguments.topic](arguments)
+    need("recipes", *["models"] * (arguments.topic == "redraws"))
+    if arguments.topic in ("reading", "pairs") and not arguments.corpus.exists():
+        stop_for(f"a large corpus at {arguments.corpus}, or named by --corpus")
+    with tempfile.TemporaryDirectory() as arguments.scratch:
+        topics[arguments.topic](arguments)

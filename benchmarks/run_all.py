@@ -1,21 +1,22 @@
 """Runs every benchmark, one at a time, and keeps what each prints. Run it again to go on after a stop or a failure.
 
-python benchmarks/run_all.py [--out FOLDER] [NAME ...]
+python benchmarks/run_all.py [--quick] [--out FOLDER] [NAME ...]
 
-A benchmark is any script here that can be run, or one part of a script that has several.
+A benchmark is any script here that can be run, or one part of a script that has several. One that lacks a data set, a
+model or a program is passed over, and the last lines say how to get it.
 """
 
 import argparse
-import subprocess
 import sys
-import time
 from pathlib import Path
+
+from timing import QUICK_VARIABLE, Lacking, cost
 
 HERE = Path(__file__).parent
 PARTS = {"quests": ("speed", "won"), "recipes": ("reading", "parser", "pairs", "redraws")}
 FIRST = ("valid_actions_peer",)
 """Others read what these leave."""
-APART = ("run_all", "timing", "sceneit_unseen")
+APART = ("run_all", "timing", "scaling_calls", "scaling_commands", "scaling_inputs", "sceneit_unseen")
 """These are no benchmarks, or need the folder of a finished run."""
 
 
@@ -29,26 +30,34 @@ def benchmarks():
             yield "-".join([script.stem, *part]), [script, *part]
 
 
+def result_of(name, words, out, quick):
+    if not (result := out / f"{name}.md").exists():
+        own = ["--out", out / name] if name == "scaling" else []
+        spent = cost(["python", *words, *own], {QUICK_VARIABLE: "1" * quick})
+        note = ", quick: too small to give figures" * quick
+        result.write_text(f"# {name} ({spent.seconds:.0f} CPU seconds{note})\n{spent.output}", "utf-8")
+    return result.read_text("utf-8")
+
+
 def main():
     known = dict(benchmarks())
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of: {', '.join(known)}")
-    parser.add_argument("--out", type=Path, default=Path("runs/benchmarks"))
-    args, failed = parser.parse_args(), []
+    parser.add_argument("--quick", action="store_true", help="the same code at small sizes, to see that it all works")
+    parser.add_argument("--out", type=Path, default=Path("runs/benchmarks"), help="quick results go to quick/ in it")
+    args, left = parser.parse_args(), []
     if unknown := [name for name in args.names if name not in known]:
         parser.error(f"there is no benchmark '{unknown[0]}'; choose from {', '.join(known)}")
-    args.out.mkdir(parents=True, exist_ok=True)
+    (out := args.out / "quick" if args.quick else args.out).mkdir(parents=True, exist_ok=True)
     for name in args.names or known:
-        if not (result := args.out / f"{name}.md").exists():
-            started = time.monotonic()
-            done = subprocess.run([sys.executable, *known[name]], stdout=subprocess.PIPE, text=True)
-            if done.returncode:
-                failed.append(name)
-                continue
-            result.write_text(f"# {name} ({time.monotonic() - started:.0f} s)\n{done.stdout}", "utf-8")
-        print(result.read_text("utf-8"), flush=True)
-    if failed:
-        sys.exit(f"failed: {', '.join(failed)}")
+        try:
+            print(result_of(name, known[name], out, args.quick), flush=True)
+        except Lacking as lack:
+            left.append(f"{name} {lack}")
+        except ChildProcessError as error:
+            print(error, file=sys.stderr)
+            left.append(f"{name} failed")
+    sys.exit("\n".join(left) or None)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import argparse
 import time
 
 import numpy as np
-from timing import print_table, race
+from timing import need, print_table, race, sized
 
 from cogagent import data
 from cogagent.loop import Loop
@@ -49,7 +49,7 @@ def steps(conditions, rounds):
             if agent.eye:
                 agent.eye.open()
             world.seconds, started = 0.0, time.process_time()
-            count = sum(line["steps"] for line in Loop([world], agent, episodes=5, seed=0))
+            count = sum(line["steps"] for line in Loop([world], agent, episodes=sized(5, 1), seed=0))
             whole = time.process_time() - started
             own = (1e3 * whole / count, 1e3 * (whole - world.seconds) / count)
             best[name] = min(best.get(name, own), own)
@@ -59,7 +59,7 @@ def steps(conditions, rounds):
 
 def pictures():
     retriever = Retriever(data.find("mulberry"))
-    phrases = retriever.album.captions[::7]
+    phrases = retriever.album.captions[:: sized(7, 70)]
     imagination = sources.imagined(sources.Pictures(source="imagined"), "auto").imagination
     contestants = {
         "open Mulberry from the cache": lambda: Retriever(data.find("mulberry")),
@@ -72,7 +72,8 @@ def pictures():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tuned", action="store_true", help="time the tuned conditions too")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=sized(3, 1))
     args = parser.parse_args()
+    need("twc", "mulberry", "generator")
     steps(FROZEN | (TUNED if args.tuned else {}), args.rounds)
     pictures()

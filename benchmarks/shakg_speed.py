@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from timing import print_table
+from timing import need, print_table, sized
 
 AGENTS = {"primed": "shakg", "plain": "shakg", **dict.fromkeys(("kg-a2c", "drrn", "tdqn"), "text-baselines")}
 REFERENCE = 8.1
@@ -49,9 +49,10 @@ def measure(agent, options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agents", nargs="*", default=["primed", "plain"], help=", ".join(AGENTS))
-    for name, default in {"game": "zork1", "steps": 20_000, "device": "cpu", "processes": 0}.items():
+    for name, default in {"game": "zork1", "steps": sized(20_000, 320), "device": "cpu", "processes": 0}.items():
         parser.add_argument(f"--{name}", type=type(default), default=default)
     options = parser.parse_args()
+    need("jericho")
     columns = ("agent", "steps a CPU-second", "× the paper's code", "seconds by the clock", "peak MB")
     print_table(
         f"{options.game}, {options.steps:,} steps", columns, [measure(each, options) for each in options.agents]

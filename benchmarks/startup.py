@@ -2,18 +2,18 @@
 
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-from timing import print_table
+from timing import BIN, print_table, sized
 
-COMMAND = Path(sys.executable).with_name("cogagent")
+COMMAND = BIN / "cogagent"
+MAZE = ["run", "minecraft-maze", *sized([], ["seeds=1", "budget.train=2", "budget.test=2"])]
 TIMED = [
     ("cogagent --help", ["--help"], 5),
-    ("cogagent run minecraft-maze, compiling", ["run", "minecraft-maze"], 1),
-    ("cogagent run minecraft-maze", ["run", "minecraft-maze"], 1),
+    ("cogagent run minecraft-maze, compiling", MAZE, 1),
+    ("cogagent run minecraft-maze", MAZE, 1),
     ("cogagent check minecraft-maze", ["check", "minecraft-maze"], 3),
 ]
 

@@ -5,7 +5,7 @@ import time
 from itertools import takewhile
 
 import textworld
-from timing import print_table
+from timing import need, print_table, sized
 from valid_actions_peer import walk
 
 from cogagent import data
@@ -45,16 +45,17 @@ def wander(env, rng):
 
 
 def main():
+    need("jericho", "twc")
     rng, rows = random.Random(0), []
     for game in ("zork1", "detective", "ludicorp", "ztuu"):
         env, _ = next(walk(game))
         commands = env.get_walkthrough()[:30]
-        episodes = [until_over(env, rng.sample(commands, 30)) for _ in range(100)]
+        episodes = [until_over(env, rng.sample(commands, 30)) for _ in range(sized(100, 3))]
         rows.append(row(game, env, JerichoWorld(game), episodes))
     game = min((data.folder() / "twc/hard/train").glob("*.json"))
     world = TextWorld(game)
     env = textworld.start(world.record()["game"], textworld.EnvInfos(admissible_commands=True, score=True))
-    rows.append(row("TextWorld Commonsense, hard", env, world, [wander(env, rng) for _ in range(12)]))
+    rows.append(row("TextWorld Commonsense, hard", env, world, [wander(env, rng) for _ in range(sized(12, 1))]))
     print_table("Commands a CPU-second", ["game", "plain library", "cogagent", "cogagent, played before"], rows)
 
 

@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from statistics import fmean
 
-from timing import print_table
+from timing import need, print_table, stop_for
 from valid_actions_peer import ANSWERS, GAMES, answers, walk
 
 from cogagent.memory import AssociativeMemory
@@ -62,7 +62,11 @@ def lesson(game):
 
 
 def main():
-    known, lessons, results = answers(), {game: lesson(game) for game in GAMES}, {}
+    need("jericho")
+    known = answers()
+    if set(GAMES) - {game for (game, _), line in known.items() if "actions" in line}:
+        stop_for("Jericho's answers in each game, from valid_actions_peer.py")
+    lessons, results = {game: lesson(game) for game in GAMES}, {}
     for game in GAMES:
         memory = AssociativeMemory()
         for other in GAMES:

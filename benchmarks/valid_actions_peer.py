@@ -11,17 +11,19 @@ import time
 from itertools import product
 
 import jericho
+from timing import need, sized
 
 from cogagent.cache import in_cache
 from cogagent.worlds.text.story import find_story
 
 GAMES = """acorncourt balances detective dragon enchanter inhumane jewel library ludicorp pentari reverb sorcerer
     spellbrkr spirit temple tryst205 zenon zork1 zork3 ztuu""".split()  # noqa: SIM905
-STATES = 30
+GAMES = sized(GAMES, ["detective", "library"])
+STATES = sized(30, 2)
 ROUNDS = (2, 0, 4, 1, 3)
 """Each round takes every fifth state of every game, so a run that is stopped early is still an even sample."""
 PATIENCE = 60
-ANSWERS = in_cache(f"jericho-{jericho.__version__}-valid-actions.jsonl")
+ANSWERS = in_cache(f"jericho-{jericho.__version__}-valid-actions{sized('', '-quick')}.jsonl")
 
 
 def walk(game):
@@ -59,6 +61,7 @@ def ask(game, round):
 
 
 def main(games):
+    need("jericho", "english")
     ANSWERS.parent.mkdir(parents=True, exist_ok=True)
     jericho.util.extract_objs("Loading the model is not timed.")
     for round, game in product(ROUNDS, games):
@@ -68,6 +71,9 @@ def main(games):
             child.start()
             child.join()
             status = child.exitcode
+        if status:
+            sys.exit(status)
+    print(f"Jericho has been asked about {len(answers())} states. Its answers are in {ANSWERS}.")
 
 
 if __name__ == "__main__":

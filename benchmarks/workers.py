@@ -7,13 +7,13 @@ from functools import partial
 
 import numpy as np
 import psutil
-from timing import print_table
+from timing import need, print_table, sized
 
 from cogagent.loop import Decision, Loop, Policy, ask_all, open_batch
 from cogagent.skills import Skill
 from cogagent.worlds.text.jericho import JerichoWorld
 
-WORLDS, STEPS = 32, 6400
+WORLDS, STEPS = 32, sized(6400, 128)
 
 
 class Wanderer(Policy):
@@ -50,4 +50,5 @@ def main(game="zork1"):
 
 
 if __name__ == "__main__":
+    need("jericho")
     main(*sys.argv[1:])
