@@ -89,6 +89,7 @@ def _check(args: Namespace) -> None:
 
 def _train(args: Namespace) -> None:
     require("torch", "neural")
+    from cogagent.files.atomic import lock_of
     from cogagent.neural.pictures.imagination import STEPS, Imagination, default_path
 
     if args.out and (args.out.exists() or not args.out.resolve().parent.is_dir()):
@@ -98,10 +99,15 @@ def _train(args: Namespace) -> None:
     if not 0 <= args.seed < 2**63:
         raise InputError(f"--seed is a whole number from 0 to 2^63 − 1, not {args.seed}")
     album, meanings = _album(args), _meanings(args)
-    imagination = Imagination.learn(album, args.steps or STEPS, args.seed, meanings, args.device)
-    imagination.save(path := args.out or default_path(album, meanings))
-    count = len(imagination.trained_rows(album))
-    print(f"trained on {count:,} pictures in {time.process_time() / 60:.1f} CPU-minutes, and saved at {path}")
+    path = args.out or default_path(album, meanings)
+    with lock_of(path):
+        if path.exists():
+            imagination = Imagination.load(path, meanings, args.device)
+            print(f"{path} is trained already")
+        else:
+            imagination = Imagination.learn(album, args.steps or STEPS, args.seed, meanings, args.device, path)
+            count = len(imagination.trained_rows(album))
+            print(f"trained on {count:,} pictures in {time.process_time() / 60:.1f} CPU-minutes, and saved at {path}")
     if imagination.held_out:
         _report(args, imagination, album)
     else:

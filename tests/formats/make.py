@@ -19,6 +19,7 @@ from cogagent.errors import InputError
 from cogagent.experiments.cell import CHECKPOINT, Cell
 from cogagent.memory import AssociativeMemory, DeclarativeMemory
 from cogagent.neural.pictures import imagination
+from cogagent.neural.pictures import lessons as picture_lessons
 from cogagent.neural.policy import POLICY
 from cogagent.quests import make_design
 from cogagent.quests.recipes import fitting, lstm, writer
@@ -123,6 +124,14 @@ def networks():
     untrain(writer.WRITER, "instructions.safetensors")
 
 
+def unfinished_generator():
+    """Stopped after the one batch of each of its three stages."""
+    stop = patch.object(imagination.Imagination, "save", side_effect=KeyboardInterrupt)
+    with patch.object(picture_lessons, "CHECKPOINT_SECONDS", 0), stop, suppress(KeyboardInterrupt):
+        imagination.Imagination.learn(props.album(), 3, 0, props.Meanings(), "cpu", Path("unfinished"))
+    untrain(picture_lessons.CHECKPOINT, "unfinished.checkpoint")
+
+
 def untrain(stored, name, starts=""):
     """Put a short cycle in place of the weights, so that a network of a fixed width packs into a few kilobytes."""
     entries = stored.load(Path(name))
@@ -160,5 +169,5 @@ def tidy():
 if __name__ == "__main__":
     Path(sys.argv[1]).mkdir()
     with chdir(sys.argv[1]):
-        for step in (memories, runs, networks, quests, tidy):
+        for step in (memories, runs, networks, unfinished_generator, quests, tidy):
             step()

@@ -10,6 +10,7 @@ from transformers import GPT2Config, GPT2Model, PreTrainedTokenizerFast
 import cogagent
 from cogagent.loop import Loop
 from cogagent.memory import AssociativeMemory
+from cogagent.neural.pictures.album import Album
 from cogagent.quests.recipes.corpus import build_corpus
 from cogagent.registry import find
 from cogagent.skills import Skill
@@ -85,6 +86,10 @@ def play(policy):
 
 def corpus():
     return build_corpus([FOODS[:2], FOODS[1:3], FOODS[2:]])
+
+
+def album():
+    return Album(["a", "b"], ["mop", "pot"], np.arange(2 * 32 * 32 * 3).astype(np.uint8).reshape(2, 32, 32, 3), [])
 
 
 def save_gpt2(folder):

@@ -96,6 +96,12 @@ def generator():
     imagination.save("again")
     assert_kept("generator.safetensors", "again")
     assert imagination.draw(["a red apple"]).shape == (1, 32, 32, 3)
+    stored = load_file("unfinished.checkpoint")
+    ended = Imagination.learn(props.album(), 3, 0, props.Meanings(), "cpu", Path("unfinished"))
+    assert all(
+        np.array_equal(own.ravel(), stored[f"array/weights/0.{name}"].ravel())
+        for name, own in ended.state_dict().items()
+    )
 
 
 def recipe_models():

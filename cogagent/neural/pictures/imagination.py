@@ -14,13 +14,14 @@ from torch import Tensor, nn
 
 from cogagent.errors import InputError
 from cogagent.files.arrays import Format
-from cogagent.files.atomic import lock_of
+from cogagent.files.atomic import discard_partials, lock_of
 from cogagent.neural.device import choose_device, fast
 from cogagent.neural.meanings import MINILM, Meanings
 from cogagent.neural.pictures import training
 from cogagent.neural.pictures.album import Album, cache_path
 from cogagent.neural.pictures.attngan import Generator
 from cogagent.neural.pictures.decoding import Pixels
+from cogagent.neural.pictures.lessons import BATCH, Lessons
 from cogagent.neural.pictures.matcher import Captions, Matcher
 from cogagent.neural.pictures.tensors import as_pixels, channels_last
 
@@ -55,9 +56,18 @@ class Imagination(nn.Module):
 
     @classmethod
     def learn(
-        cls, album: Album, steps: int = STEPS, seed: int = 0, meanings: Meanings | None = None, device: str = "auto"
+        cls,
+        album: Album,
+        steps: int = STEPS,
+        seed: int = 0,
+        meanings: Meanings | None = None,
+        device: str = "auto",
+        out: Path | None = None,
     ) -> Self:
-        """Train on an album, but for a tenth of its captions if that makes at least ``MIN_HELD_OUT``."""
+        """Train on an album, but for a tenth of its captions if that makes at least ``MIN_HELD_OUT``.
+
+        With ``out``, the result is saved there, and a training that was stopped goes on from a checkpoint beside it.
+        """
         if len(set(album.captions)) < 2:
             raise InputError("training needs pictures with at least two different captions")
         console = Console(stderr=True)
@@ -68,11 +78,18 @@ class Imagination(nn.Module):
             self.held_out = tenth if MIN_HELD_OUT <= len(tenth) <= len(set(album.captions)) - 2 else []
             rows, task = self.trained_rows(album), bar.add_task("training the generator", total=steps)
             captions = self.read([album.captions[row] for row in rows])
-            lessons = training.Lessons(album.pixels[rows], captions, lambda: bar.advance(task))
+            lessons = Lessons(album.pixels[rows], captions, self, lambda done: bar.update(task, completed=done))
+            if out:
+                lessons.keep(_checkpoint_of(out), [album.digest(), steps, seed, str(self.meanings.model)])
             matching, likeness, adversarial = (max(1, round(steps * share)) for share in _SHARES)
             training.train_matcher(self.matcher, lessons, matching)
             training.train_likeness(self.generator, lessons, likeness)
             training.train_adversarially(self.generator, self.matcher, lessons, adversarial)
+        if out:
+            self.save(out)
+            _checkpoint_of(out).unlink(missing_ok=True)
+            for file in (out, _checkpoint_of(out)):
+                discard_partials(file)
         return self
 
     def trained_rows(self, album: Album) -> list[int]:
@@ -101,8 +118,8 @@ class Imagination(nn.Module):
         """A picture for each phrase."""
         pixels = np.empty((len(phrases), self.size, self.size, 3), np.uint8)
         with torch.no_grad():
-            for start in range(0, len(phrases), training.BATCH):
-                pixels[start : start + training.BATCH] = as_pixels(self(phrases[start : start + training.BATCH]))
+            for start in range(0, len(phrases), BATCH):
+                pixels[start : start + BATCH] = as_pixels(self(phrases[start : start + BATCH]))
         return pixels
 
     def save(self, path: str | Path) -> None:
@@ -125,6 +142,10 @@ class Imagination(nn.Module):
         return self.to(choose_device(device))
 
 
+def _checkpoint_of(out: Path) -> Path:
+    return out.with_name(f"{out.name}.checkpoint")
+
+
 def default_path(album: Album, meanings: Meanings) -> Path:
     """Where the generator of an album is cached."""
     encoder = "" if meanings.model == MINILM else f"-{meanings.path.stem[:8]}"
@@ -138,5 +159,5 @@ def cached_generator(album: Album, meanings: Meanings, device: str = "auto") -> 
         if not path.exists():
             news = f"No generator is cached for these {len(album.files):,} pictures, so one is trained first, once."
             print(f"{news} That takes 5 to 20 CPU-minutes, and it will be kept at {path}", file=sys.stderr, flush=True)
-            Imagination.learn(album, STEPS, meanings=meanings, device=device).save(path)
+            Imagination.learn(album, STEPS, meanings=meanings, device=device, out=path)
     return path

@@ -1,7 +1,5 @@
 """Trains the matcher on an album, and then the generator against it and a discriminator."""
 
-from collections.abc import Callable, Iterator
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -9,37 +7,18 @@ from torch.nn import functional as F
 from cogagent.neural.descent import Descent
 from cogagent.neural.device import fast
 from cogagent.neural.pictures.attngan import Discriminator, Generator
-from cogagent.neural.pictures.decoding import Pixels
-from cogagent.neural.pictures.matcher import Captions, Matcher
-from cogagent.neural.pictures.tensors import as_tensor, channels_last
+from cogagent.neural.pictures.lessons import Lessons
+from cogagent.neural.pictures.matcher import Matcher
+from cogagent.neural.pictures.tensors import channels_last
 
-BATCH = 32
 WEIGHTS = {"matching": 0.015, "adversarial": 0.01, "divergence": 0.003}
 """The parts of the generator's loss."""
-
-
-class Lessons:
-    """Pictures and their captions, in random batches. ``advance`` is called after each."""
-
-    def __init__(self, pixels: Pixels, captions: Captions, advance: Callable[[], None]) -> None:
-        self.pixels, self.captions, self.advance = pixels, captions, advance
-        self.device = captions.sentences.device
-
-    def batches(self, count: int) -> Iterator[tuple[Tensor, Captions]]:
-        waiting: list[int] = []
-        for _ in range(count):
-            if len(waiting) < BATCH:
-                waiting = torch.randperm(len(self.pixels)).tolist()
-            rows = waiting[-BATCH:]
-            del waiting[-BATCH:]
-            yield as_tensor(self.pixels[rows], self.device), self.captions.take(torch.tensor(rows))
-            self.advance()
 
 
 def train_matcher(matcher: Matcher, lessons: Lessons, steps: int) -> None:
     """Pictures are moved and mirrored, since an album may have only one for each caption."""
     descent = _descent(matcher.train(), 2e-3, steps, momentum=0.9, decay=0.1)
-    for real, captions in lessons.batches(steps):
+    for real, captions in lessons.batches(steps, [descent]):
         with fast(lessons.device):
             regions = matcher.image(_jittered(real))
         descent.update({"matching": matcher.loss(regions, captions)})
@@ -49,7 +28,7 @@ def train_matcher(matcher: Matcher, lessons: Lessons, steps: int) -> None:
 def train_likeness(generator: Generator, lessons: Lessons, steps: int) -> None:
     """Each stage learns to draw the real picture at its size."""
     drawing = _descent(generator.train(), 3e-3, steps, momentum=0.9)
-    for real, captions in lessons.batches(steps):
+    for real, captions in lessons.batches(steps, [drawing]):
         with fast(lessons.device):
             stages, divergence = generator(captions)
         drawing.update({"drawing": _unlikeness(stages, real, divergence)})
@@ -62,7 +41,7 @@ def train_adversarially(generator: Generator, matcher: Matcher, lessons: Lessons
     channels_last(discriminator.to(lessons.device))
     drawing, telling = _descent(generator.train(), 1e-3, steps, 0.5), _descent(discriminator, 1e-3, steps, 0.5)
     matcher.requires_grad_(False)
-    for real, captions in lessons.batches(steps):
+    for real, captions in lessons.batches(steps, [drawing, telling], discriminator):
         with fast(lessons.device):
             stages, divergence = generator(captions)
             drawn = stages[-1].contiguous(memory_format=torch.channels_last)

@@ -1,3 +1,5 @@
+from contextlib import suppress
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -6,6 +8,7 @@ import torch
 from PIL import Image
 
 from cogagent.errors import InputError
+from cogagent.files.arrays import Format
 from cogagent.neural.meanings import Meanings
 from cogagent.neural.pictures import judging
 from cogagent.neural.pictures.album import read_album
@@ -60,6 +63,26 @@ def test_training_repeats_with_its_seed_and_works_without_bfloat16(tmp_path, mon
     album = read_album(things(tmp_path / "album", ["mop", "pot", "old pan"]), 32)
     first, again, other = (Imagination.learn(album, 5, seed, device="cpu").draw(["cup"]) for seed in (0, 0, 1))
     assert np.array_equal(first, again) and not np.array_equal(first, other)
+
+
+def test_a_training_that_is_stopped_after_each_batch_ends_with_the_same_weights(tmp_path, monkeypatch):
+    album = read_album(things(tmp_path / "album", ["mop", "pot", "old pan"]), 32)
+    learn, stops = partial(Imagination.learn, album, 8, 0, Meanings(), "cpu"), 0
+    learn(tmp_path / "whole")
+
+    def save(stored, path, entries, save=Format.save):
+        save(stored, path, entries)
+        if path.suffix == ".checkpoint":
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("cogagent.neural.pictures.lessons.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(Format, "save", save)
+    while stops < 20 and not (tmp_path / "stopped").exists():
+        stops += 1
+        with suppress(KeyboardInterrupt):
+            learn(tmp_path / "stopped")
+    assert (stops, list(tmp_path.glob("*.checkpoint"))) == (10, [])
+    assert (tmp_path / "stopped").read_bytes() == (tmp_path / "whole").read_bytes()
 
 
 def test_mistakes_are_refused_before_any_training(tmp_path, cli):
