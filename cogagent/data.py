@@ -15,7 +15,7 @@ from pydantic import ValidationInfo, WrapValidator
 
 from cogagent.cache import in_cache
 from cogagent.errors import CogagentError, InputError, suggest
-from cogagent.files.atomic import make_folder, write_atomically
+from cogagent.files.atomic import discard_partials, make_folder, write_atomically
 from cogagent.files.paths import InputPath
 from cogagent.registry import catalog
 
@@ -70,10 +70,11 @@ def _download_files(name: str, path: Path, url: str) -> None:
     """Each file has its own checksum. One that is there and whole is not fetched again."""
     import pooch
 
-    make_folder(path)
     for file, digest in data_sets()[name]["files"].items():
         try:
-            pooch.retrieve(f"{url}/{file}", digest, file, path)
+            if not ((path / file).exists() and pooch.hashes.hash_matches(path / file, digest)):
+                with tempfile.TemporaryDirectory() as scratch:
+                    _store(path / file, Path(pooch.retrieve(f"{url}/{file}", digest, path=scratch)).read_bytes())
         except OSError as error:
             raise CogagentError(f"cannot download {file} from {url}: {error}") from error
         except ValueError as error:
@@ -94,8 +95,13 @@ def _download_archive(name: str, path: Path, url: str) -> None:
     if "sha256" in entry and checksum(files) != entry["sha256"]:
         raise CogagentError(f"the files of {name} at {url} do not match their checksum; nothing was stored")
     content = resolve_name(entry["convert"])(files) if "convert" in entry else _packed(files)
+    _store(path, content)
+
+
+def _store(path: Path, content: bytes) -> None:
     make_folder(path.parent)
     write_atomically(path, content)
+    discard_partials(path)
 
 
 def _packed(files: Mapping[str, bytes]) -> bytes:

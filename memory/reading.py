@@ -1,13 +1,12 @@
 """Teaches an associative memory from a user's text files, or from a CSV of pairs."""
 
-import lzma
-import tarfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path, PurePath
+from tarfile import TarFile, TarInfo
 
 from cogagent.errors import InputError
+from cogagent.files.archives import each_file
 from cogagent.files.table_file import Row, read_table
 from cogagent.files.text_file import decode, plain_suffix, read_text
 from cogagent.memory.associative import DEFAULT, AssociativeMemory
@@ -112,16 +111,15 @@ def _documents(path: Path) -> Iterator[tuple[PurePath, str]]:
 
 
 def _archived(path: Path) -> Iterator[tuple[PurePath, str]]:
-    try:
-        with tarfile.open(path) as archive:
-            for member in archive:
-                name = PurePath(member.name)
-                if member.isfile() and _is_text(name, name.suffix.lower()) and (file := archive.extractfile(member)):
-                    if member.size > MAX_TEXT_BYTES:
-                        raise InputError(f"{path}/{member.name}: larger than the limit of {MAX_TEXT_BYTES / 1e6:g} MB")
-                    yield name, decode(file.read(), path / member.name)
-    except (OSError, EOFError, tarfile.TarError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"{path}: damaged, or not a tar archive") from error
+    def document(archive: TarFile, member: TarInfo) -> tuple[PurePath, str] | None:
+        name = PurePath(member.name)
+        if not _is_text(name, name.suffix.lower()) or not (file := archive.extractfile(member)):
+            return None
+        if member.size > MAX_TEXT_BYTES:
+            raise InputError(f"{path}/{name}: larger than the limit of {MAX_TEXT_BYTES / 1e6:g} MB")
+        return name, decode(file.read(), path / name)
+
+    return filter(None, each_file(path, document))
 
 
 def _is_text(path: PurePath, suffix: str) -> bool:

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 def positive(text: str) -> int:
     """An argument that counts from 1."""
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"expected a whole number from 1, not '{text}'")
+    if not text.isdecimal() or not 1 <= int(text) <= 10**12:
+        raise ArgumentTypeError(f"expected a whole number from 1 to 10^12, not '{text}'")
     return int(text)
 
 

@@ -82,7 +82,7 @@ def read_table(
     if width > MAX_COLUMNS:
         raise InputError(f"{path}, line {start}: more than the limit of {MAX_COLUMNS:,} columns")
     if text.rstrip(f"{delimiter} \n").count("\n") + 1 - start > (most := min(max_rows, max_cells // width)):
-        raise InputError(f"{path}: more than the limit of {most:,} rows, for a table of {width:,} columns")
+        raise InputError(f"{path}: more than the limit of {most:,} rows for a table of this width")
 
     def body() -> Iterator[tuple[int, list[str]]]:
         return _body(path, text, delimiter, start, header, width)
@@ -100,18 +100,19 @@ def _body(
     path: Path, text: str, delimiter: str, start: int, header: list[str], width: int
 ) -> Iterator[tuple[int, list[str]]]:
     """The rows below the header, filled out to its ``width``."""
-    short, line = [], 0
+    all_full, last = True, text.count("\n") + 1
     for line, cells in _rows(path, text, delimiter, strict=True):
         if line <= start or not any(cells) or (cells[0].lower() == header[0] and _names(cells) == header):
             continue
         if any(cells[len(header) :]):
             hint = f"quote any cell that holds '{delimiter}'"
             raise InputError(f"{path}, line {line}: more cells than the header's {len(header)}; {hint}")
-        if len(cells) < width and len(short) < 2:
-            short.append(line)
-        yield line, cells + [""] * (width - len(cells))
-    if short == [line] and not text.endswith("\n"):
-        raise InputError(f"{path}, line {line}: the file ends within this row; if nothing is missing, end the line")
+        if len(cells) < width:
+            if all_full and line == last:
+                raise InputError(f"{path}, line {line}: the file ends within this row; if it is whole, end the line")
+            all_full = False
+            cells += [""] * (width - len(cells))
+        yield line, cells
 
 
 def _doubtful(column: Iterable[str], delimiter: str) -> str:
@@ -173,6 +174,9 @@ def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[tuple
                 yield line, [cell.strip() for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            cause = f"a cell is longer than the limit of {csv.field_size_limit():,} letters, or a quote is not closed"
+            raise InputError(f"{path}, line {line}: {cause}") from error
         raise InputError(f"{path}, line {line}: a quote is out of place or not closed ({error})") from error
 
 

@@ -74,7 +74,7 @@ def read_design(path: Path, seed: int = 0, theme: Theme | None = None, rooms: in
 def _theme(name: str, folder: Path) -> Theme:
     try:
         return load_theme(folder / name if (folder / name).is_file() else name)
-    except InputError as error:
+    except (InputError, OSError) as error:
         raise SettingError(str(error), ("theme",)) from error
 
 

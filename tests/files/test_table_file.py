@@ -24,6 +24,10 @@ def read(tmp_path, text):
         "sep=;\n" + CLEAN.replace(",", ";"),
         '"","item","cue","size"\n"1","shovel","sand",1.5\n"2","axe","log",2',
         CLEAN.replace("log", "cue,item,size\nlog"),
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace(",", ";").replace("1.5", "1,500").replace("2", "2,0"),
+        CLEAN.replace(",", ";").replace("1.5", "1.500").replace("2", "2.0"),
+        CLEAN.replace("1.5", "1.500"),
     ],
 )
 def test_files_as_people_save_them_read_alike(tmp_path, text):
@@ -38,6 +42,9 @@ def test_files_as_people_save_them_read_alike(tmp_path, text):
         (CLEAN.replace("size", "Cue"), "line 1: the column 'cue' is there twice"),
         (CLEAN.replace("1.5", "1,5"), "line 2: more cells than the header's 3"),
         (CLEAN.replace("1.5", '"1,500"'), "line 2: size is '1,500', which could be 1500 or 1.5000"),
+        (CLEAN.replace(",", ";").replace("1.5", "1.500"), "line 2: size is '1.500', which could be 1500 or 1.5000"),
+        (CLEAN.replace(",", ";").replace("2", "2,000"), "line 3: size is '2,000', which could be 2000"),
+        (CLEAN[:-5], "line 3: the file ends within this row"),
         (CLEAN.replace("2", "nan"), "line 3: size is 'nan', which is not a number"),
         (CLEAN.replace("sand", '"sand'), "line 2: a quote is out of place or not closed"),
     ],

@@ -56,6 +56,8 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
     [
         ("a: 1\nb: 2\na: 3", "line 3: 'a' is set twice; it is also on line 1"),
         ("a:\n\tb: 1", "line 2: .*spaces, not tabs"),
+        ("a:\xa01\nb: 2", "no-break space"),
+        ("```yaml\na: 1\n```", "line 1: .*delete the lines of ```"),
         ("a: !!python/object/apply:os.getcwd []", "line 1: the tag"),
         ("a: &x [*x]", r"line 1: \*x has no anchor"),
         ("a: 1\n---\nb: 2", "a second document"),
@@ -64,7 +66,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
         ("a: 1\nb: caf\udce9", "line 2: not UTF-8"),
         ("#" * 10_000_001, "larger than the limit of 10 MB"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_bad_files_are_refused(tmp_path, content, message):
     (tmp_path / "f.yaml").write_bytes(content.encode(errors="surrogateescape"))

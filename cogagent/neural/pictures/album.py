@@ -2,10 +2,8 @@
 
 import hashlib
 import json
-import lzma
 import re
 import sys
-import tarfile
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -19,6 +17,7 @@ import numpy as np
 from cogagent import data
 from cogagent.cache import in_cache
 from cogagent.errors import InputError
+from cogagent.files.archives import each_file
 from cogagent.files.arrays import Format
 from cogagent.files.atomic import make_folder
 from cogagent.files.table_file import read_table
@@ -27,7 +26,7 @@ from cogagent.memory.words import fold
 from cogagent.neural.pictures.decoding import MAX_BYTES, SUFFIXES, Pixels, decode
 
 MAX_ALBUM_BYTES = 4_000_000_000
-"""A limit on an album's pixels in memory, and on an archive's files once unpacked."""
+"""A limit on an album's pixels in memory."""
 MAX_CAPTION_BYTES = 100_000
 TABLES = {"captions.csv": ("file", "caption"), "metadata.csv": ("file_name", "text")}
 _CACHED = Format("album", 3)
@@ -173,17 +172,7 @@ def _unpacked(path: Path) -> Iterator[Path]:
         yield path
         return
     with tempfile.TemporaryDirectory() as scratch:
-        try:
-            with tarfile.open(path) as archive:
-                total = 0
-                for member in filter(tarfile.TarInfo.isfile, archive):
-                    if (total := total + member.size) > MAX_ALBUM_BYTES:
-                        raise InputError(
-                            f"{path}: more than {MAX_ALBUM_BYTES / 1e9:g} GB; unpack it, and name the folder"
-                        )
-                    archive.extract(member, scratch, set_attrs=False, filter="data")
-        except (OSError, EOFError, tarfile.TarError, lzma.LZMAError, zlib.error) as error:
-            raise InputError(f"{path}: damaged, or neither a folder nor a tar archive of pictures") from error
+        list(each_file(path, lambda archive, member: archive.extract(member, scratch, set_attrs=False, filter="data")))
         yield Path(scratch)
 
 

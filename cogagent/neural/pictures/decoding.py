@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from xml.parsers import expat
 
 import numpy as np
 import resvg_py
@@ -16,6 +17,7 @@ Pixels = NDArray[np.uint8]
 SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".svg")
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 80_000_000
+MAX_SVG_DEPTH = 200
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 
 
@@ -23,7 +25,7 @@ def decode(content: bytes, size: int, svg: bool = False) -> Pixels:
     """The picture upright, fitted into a white square. An ``InputError`` says why it cannot be."""
     try:
         if svg:
-            drawing = content.decode("utf-8-sig")
+            _check_depth(drawing := content.decode("utf-8-sig"))
             content = resvg_py.svg_to_bytes(drawing, width=size, height=size, dpi=96, skip_system_fonts=True)
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(content), formats=_FORMATS) as picture:
             if picture.width * picture.height > MAX_PIXELS:
@@ -39,6 +41,20 @@ def decode(content: bytes, size: int, svg: bool = False) -> Pixels:
     if pixels.min() == 255:
         raise InputError("it is blank")
     return pixels
+
+
+def _check_depth(drawing: str) -> None:
+    """The renderer recurses, and would crash the process."""
+    depth = 0
+
+    def move(by: int) -> None:
+        nonlocal depth
+        if (depth := depth + by) > MAX_SVG_DEPTH:
+            raise InputError(f"nested deeper than the limit of {MAX_SVG_DEPTH} levels")
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler = lambda *_: move(1), lambda _: move(-1)
+    parser.Parse(drawing, True)
 
 
 def _squared(picture: Image.Image, size: int) -> Pixels:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cogagent.errors import InputError, suggest
-from cogagent.files.table_file import read_table
+from cogagent.files.table_file import MAX_LINE, read_table
 from cogagent.files.text_file import plain_suffix, read_text
 
 MAX_BYTES = 1_000_000_000
@@ -106,6 +106,8 @@ def _texts(value: Any, field: str, separators: list[re.Pattern[str]]) -> list[st
 
 
 def _listed(text: str, field: str) -> Any:
+    if len(text) > MAX_LINE:
+        raise InputError(f"'{field}' is longer than the limit of {MAX_LINE:,} letters")
     for parse in (json.loads, ast.literal_eval):
         try:
             return parse(text)

@@ -11,7 +11,7 @@ from filelock import Timeout
 
 from cogagent.errors import CogagentError, InputError, require
 from cogagent.files.arrays import Format
-from cogagent.files.atomic import lock_of, make_folder
+from cogagent.files.atomic import discard_partials, lock_of, make_folder
 from cogagent.quests.recipes.corpus import Corpus, cache_folder, locate
 from cogagent.quests.recipes.examples import Lesson, lessons
 from cogagent.quests.recipes.mentions import Foods
@@ -118,6 +118,8 @@ def _run(job: "Job", run: Callable[["Job"], None]) -> None:
     try:
         with lock_of(job.path).acquire(timeout=0):
             job.report(f"Training the model of {job.path.stem}")
+            for file in (job.path, job.checkpoint):
+                discard_partials(file)
             run(job)
             job.checkpoint.unlink(missing_ok=True)
     except Timeout as error:

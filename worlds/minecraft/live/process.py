@@ -89,7 +89,7 @@ class NodeProcess:
 
     def _read(self) -> None:
         assert self.child.stdout is not None
-        with self.child.stdout as lines, suppress(json.JSONDecodeError):  # a killed child may leave half a line
+        with self.child.stdout as lines, suppress(json.JSONDecodeError, UnicodeDecodeError):  # half a last line
             for line in lines:
                 message = json.loads(line)
                 if "id" in message:

@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
+from pydantic import Field, FiniteFloat, ValidationError
+
+from cogagent.files.json_file import Shape
 from cogagent.skills.blocks import LETTERS, TICK, is_solid
 from cogagent.skills.body import Body, BodyError, Vector
 from cogagent.worlds.minecraft.malmo.crosshair import SIDES, Face, Gaze, Point, aim, block_of
@@ -19,10 +22,28 @@ COMPASS = {(0, -1): "north", (0, 1): "south", (1, 0): "east", (-1, 0): "west"}
 LEAN = 0.75
 """How far from its block's centre the player stands to see that block's side. Sneaking allows up to 0.8."""
 
-_NEEDED = frozenset({"XPos", "YPos", "ZPos", "Life", "TotalTime", "inventory", "currentItemIndex", GRID})
 _XS, _YS, _ZS = (range(low, high + 1) for low, high in zip(GRID_LOW, GRID_HIGH, strict=True))
 _GRID_OFFSETS = [(x, y, z) for y, z, x in product(_YS, _ZS, _XS)]
 _UNDERFOOT = _GRID_OFFSETS.index((0, -1, 0))
+
+
+class _Stack(Shape):
+    index: int
+    type: str
+    quantity: int
+
+
+class _Observation(Shape):
+    """What the body needs. An observation from the first ticks of a mission may lack some of it."""
+
+    XPos: FiniteFloat
+    YPos: FiniteFloat
+    ZPos: FiniteFloat
+    Life: FiniteFloat
+    TotalTime: FiniteFloat
+    inventory: list[_Stack]
+    hand: int = Field(alias="currentItemIndex")
+    grid: list[str] = Field(validation_alias=GRID)
 
 
 class MalmoBody(Body):
@@ -157,11 +178,21 @@ class MalmoBody(Body):
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             observation, commands = self.link.step(commands), ()
-            if observation.keys() >= _NEEDED and len(observation[GRID]) == len(_GRID_OFFSETS):
+            if self._is_whole(observation):
                 self._seen = observation
                 if observation["Life"] <= 0 or ready():
                     return
         raise BodyError(f"{self.link.name} did not {task} within {seconds:g} s")
+
+    def _is_whole(self, observation: Any) -> bool:
+        try:
+            return len(_Observation.model_validate(observation).grid) == len(_GRID_OFFSETS)
+        except ValidationError as error:
+            for mistake in error.errors():
+                if mistake["type"] != "missing" or len(mistake["loc"]) > 1:
+                    place = ".".join(map(str, mistake["loc"])) or "observation"
+                    raise BodyError(f"{self.link.name} sent a faulty {place}: {mistake['msg']}") from error
+            return False
 
     def _at_rest(self) -> bool:
         seen = self._seen

@@ -125,6 +125,6 @@ class MalmoLink(Link):
         except OSError as error:
             self.close()
             raise BodyError(f"{self.name} closed the connection; {hung_up}") from error
-        except (struct.error, ValueError) as error:
+        except (struct.error, ValueError, RecursionError) as error:
             self.close()
             raise BodyError(f"{self.name} sent a reply that is not MalmoEnv's; {self._expected}") from error

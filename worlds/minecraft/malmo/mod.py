@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
+from math import prod
 from random import Random
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -18,6 +19,8 @@ from cogagent.worlds.minecraft.malmo.crosshair import Face, Gaze, Point, block_o
 from cogagent.worlds.minecraft.malmo.names import new_name
 from cogagent.worlds.minecraft.voxels import VoxelBody
 
+MAX_PLACES = 3_000_000
+"""In all of a mission's cuboids, grids and video frame."""
 SLOTS, STACK = 36, 64
 HALF_WIDTH = 0.3
 LAVA_DAMAGE = 4
@@ -67,6 +70,8 @@ class Mod:
     """
 
     def __init__(self, mission: Element, lag: int = 1) -> None:
+        if _size(mission) > MAX_PLACES:
+            raise ValueError("the mission is too large")
         rng = Random(0)
         self._to_server, self._to_client = _Channel(rng, lag), _Channel(rng, lag)
         self._handlers = {handler.tag.partition("}")[2]: handler for handler in _find(mission, "AgentHandlers")}
@@ -209,6 +214,13 @@ def _find(element: Element, tag: str) -> Element:
 def _vector(element: Element, suffix: str = "") -> Vector:
     x, y, z = (int(element.attrib[axis + suffix]) for axis in "xyz")
     return x, y, z
+
+
+def _size(mission: Element) -> int:
+    corners = [(_vector(box, "1"), _vector(box, "2")) for box in _all(mission, "DrawCuboid")]
+    corners += [(_vector(_find(grid, "min")), _vector(_find(grid, "max"))) for grid in _all(mission, "Grid")]
+    pixels = prod(abs(int(_find(mission, side).text or 0)) for side in ("Width", "Height"))
+    return pixels + sum(prod(abs(a - b) + 1 for a, b in zip(*pair, strict=True)) for pair in corners)
 
 
 def _offsets(grid: Element) -> list[Vector]:

@@ -56,7 +56,7 @@ class MalmoStandIn(ThreadingTCPServer):
     def finish_request(self, request: Any, client_address: Any) -> None:
         self._connections.add(request)
         messages = _messages(request)
-        with suppress(OSError, StopIteration, ValueError):
+        with suppress(OSError, StopIteration, ValueError, LookupError, TypeError, OverflowError):
             if next(messages).startswith(f"<MalmoEnv{VERSION}"):
                 for message in messages:
                     replies = self._reply(message, messages, request)
