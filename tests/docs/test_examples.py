@@ -125,7 +125,7 @@ def a_small_album(reader, monkeypatch):
 
     folder, learn = things(Path("album"), ["stove", "teapot", "table"]), Imagination.learn
     monkeypatch.setattr("cogagent.data.find", lambda name: folder)
-    monkeypatch.setattr(album, "user_cache_path", lambda name: Path("cache").resolve())
+    monkeypatch.setattr(album, "in_cache", lambda *parts: Path("cache", *parts).resolve())
     monkeypatch.setattr(Imagination, "learn", lambda pictures: learn(pictures, steps=1))
 
 
