@@ -16,7 +16,7 @@ TEXT_SUFFIXES = (".txt", ".md", ".markdown", ".rst")
 TABLE_SUFFIXES = (".csv", ".tsv")
 ARCHIVE_SUFFIXES = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 MAX_TEXT_BYTES = 500_000_000
-_CHUNK = 20_000
+_CHUNK = 5000
 
 Snapshot = tuple[Sequence[str], Sequence[str], int]
 """Items, features, and how many times they were seen together."""
@@ -83,7 +83,7 @@ def learn_pairs(
             raise row.error(
                 f"{count} is {times:g}, but the error rule learns one row at a time: repeat the row instead"
             )
-        return [spell(row.cells[item])], [spell(row.cells[cue])], int(times)
+        return (spell(row.cells[item]),), (spell(row.cells[cue]),), int(times)
 
     return _observe(memory, map(snapshot, read_table(Path(path), [cue, item, count][: len(columns)])), relation)
 

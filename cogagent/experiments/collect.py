@@ -16,7 +16,7 @@ from cogagent.experiments.config import Config
 from cogagent.experiments.result import FORMAT
 from cogagent.experiments.study import Conclusion
 from cogagent.files.atomic import replacing, write_atomically
-from cogagent.files.table_file import write_table
+from cogagent.files.written_table import write_table
 
 _LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "river", "gymnasium")
 

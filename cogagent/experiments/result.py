@@ -12,7 +12,7 @@ from cogagent.errors import InputError
 from cogagent.experiments.patching import patched
 from cogagent.files.json_file import Shape, read_json
 from cogagent.files.lines import read_lines
-from cogagent.files.table_file import read_written
+from cogagent.files.written_table import read_written
 from cogagent.files.yaml_file import read_yaml
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Reads CSV as people and spreadsheets save it, and writes CSV that a spreadsheet cannot run."""
+"""Reads CSV as people and spreadsheets save it."""
 
 import csv
 import io
@@ -6,15 +6,13 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from cogagent.errors import InputError, suggest
-from cogagent.files.atomic import write_atomically
 from cogagent.files.text_file import read_text
 
 MAX_BYTES = 1_000_000_000
@@ -29,7 +27,7 @@ TWO_HEADERS = "if the header takes two rows, keep only the one with the columns'
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _DELIMITERS = ",;\t|"
 _FENCE = re.compile(r"```\w*")
-_NUMBER = re.compile(r"[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")
 _MARKED = re.compile(r"[-+]?(?=\d)0*+(\d*)(?:([,.])\d+)?")
 
@@ -55,7 +53,7 @@ class Row:
             readings = f"{text.replace(marked[1], '')} or {text.replace(',', '.')}0"
             raise self.error(f"{column} is '{text}', which could be {readings}; write one of those")
         plain = text.replace(",", ".").replace("−", "-")
-        if not _NUMBER.fullmatch(plain) or math.isinf(float(plain)):
+        if not NUMBER.fullmatch(plain) or math.isinf(float(plain)):
             raise self.error(f"{column} is '{text}', which is not a number")
         return float(plain)
 
@@ -125,40 +123,6 @@ def _doubtful(column: Iterable[str], delimiter: str) -> str:
     comma = "," not in marks or "." in marks
     point = delimiter == ";" and bool(marks) and "." not in marks
     return "," * comma + "." * point
-
-
-def write_table(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
-    """Write rows as CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it."""
-    rows = list(rows)
-    columns = list({name: None for row in rows for name in row})
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, columns))
-    cells = [[row.get(name) for row in rows] for name in columns]
-    for index, column in enumerate(cells):
-        if any(_inert(text) != text for text in {cell for cell in column if isinstance(cell, str)}):
-            cells[index] = list(map(_inert, column))
-    writer.writerows(zip(*cells, strict=True))
-    write_atomically(path, text.getvalue().encode(errors="replace"))
-
-
-def read_written(path: Path) -> list[dict[str, Any]]:
-    """The rows of a file from ``write_table``, with numbers as numbers and empty cells as None."""
-    reader = csv.DictReader(io.StringIO(read_text(path)))
-    return [{name: _restored(cell) for name, cell in row.items()} for row in reader]
-
-
-def _inert(cell: Any) -> Any:
-    formula = isinstance(cell, str) and len(cell) > 1 and cell[0] in "=+-@\t\r" and not _NUMBER.fullmatch(cell)
-    return f"'{cell}" if formula else cell
-
-
-@lru_cache(maxsize=4096)
-def _restored(cell: str) -> Any:
-    if len(cell) < 100 and _NUMBER.fullmatch(cell):
-        number = int(cell) if cell.lstrip("-").isdecimal() else float(cell)
-        return number if str(number) == cell else cell
-    return {"": None, "True": True, "False": False}.get(cell, cell[1:] if _inert(cell[1:]) == cell else cell)
 
 
 def _names(cells: list[str]) -> list[str]:

@@ -14,7 +14,7 @@ from cogagent import registry
 from cogagent.experiments.result import Result
 from cogagent.files.atomic import make_folder, write_atomically
 from cogagent.files.controls import without_controls
-from cogagent.files.table_file import write_table
+from cogagent.files.written_table import write_table
 from cogagent.reports import summary
 from cogagent.reports.blocks import Listing, Plot, Section, Table
 from cogagent.reports.latex import latex

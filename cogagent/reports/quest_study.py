@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cogagent.errors import InputError
-from cogagent.files.table_file import write_table
+from cogagent.files.written_table import write_table
 from cogagent.quests.study.analysis import Analysis, Condition, analyse
 from cogagent.quests.study.store import QUESTIONS, SCALE, Store
 from cogagent.reports.blocks import Plot, Section, Table

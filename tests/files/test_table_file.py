@@ -1,7 +1,10 @@
+import csv
+
 import pytest
 
 from cogagent.errors import InputError
-from cogagent.files.table_file import read_table, read_written, write_table
+from cogagent.files.table_file import read_table
+from cogagent.files.written_table import read_written, write_table
 
 CLEAN = "cue,item,size\nsand,shovel,1.5\nlog,axe,2\n"
 
@@ -65,3 +68,17 @@ def test_written_text_is_no_formula_and_reads_back(tmp_path):
     write_table(tmp_path / "t.csv", rows)
     assert (tmp_path / "t.csv").read_text() == "a,b,c\n'=1+1,-2,007\n'@x,0.5,\n"
     assert read_written(tmp_path / "t.csv") == rows
+
+
+def test_a_late_row_may_add_a_column_to_a_long_table(tmp_path):
+    rows = [{"a": 'two\n"lines"', "b": "=1"}, *({"b": number} for number in range(12_000)), {"c": "late", "a": 1}]
+    write_table(tmp_path / "t.csv", iter(rows))
+    with (tmp_path / "t.csv").open(newline="") as file:
+        assert {len(cells) for cells in csv.reader(file)} == {3}
+    assert read_written(tmp_path / "t.csv") == [dict.fromkeys("abc") | row for row in rows]
+
+
+def test_a_written_table_that_was_cut_is_refused(tmp_path):
+    (tmp_path / "t.csv").write_text("a,b\n1,2\n3")
+    with pytest.raises(InputError, match=r"t.csv, line 3: damaged"):
+        read_written(tmp_path / "t.csv")
