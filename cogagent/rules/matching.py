@@ -1,6 +1,7 @@
 """Matches rules against the buffers, and says why not when one fails."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cogagent.errors import InputError
@@ -15,6 +16,8 @@ EMPTY: Any = ()
 State = tuple[Any, ...]
 """All that rules can see: the contents of BUFFERS, then the flags."""
 STATES_KEPT = 50_000
+_FEW_RULES = 16
+"""Trying this many is as quick as looking them up."""
 _Naming = tuple[int, str, tuple[str, Test], str]
 """A slot that holds a variable: its buffer's place in the state, its name, the test, and the variable."""
 
@@ -56,6 +59,10 @@ class Pattern:
                 else:
                     self._others.append((*where, COMPARISONS[test.comparison], evaluator(test.value)))
 
+    def constants(self) -> list[tuple[int, str, Value]]:
+        """The values that the rule needs, each after its buffer's place in the state and its slot."""
+        return [(place, slot, wanted) for place, slot, _, wanted in self._constants]
+
     def closed_gate(self, flags: int) -> Query | None:
         """A state that the rule needs, of a module or a buffer, and that does not hold."""
         return next((query for bit, on, query in self._gates if bool(flags & bit) != on), None)
@@ -85,6 +92,29 @@ class Pattern:
         return None
 
 
+class _Index:
+    """Patterns by their rarest constant, so that a state of a large model is tried against few of them."""
+
+    def __init__(self, patterns: Sequence[Pattern]) -> None:
+        self._patterns = patterns
+        self._always: list[int] = []
+        self._by_slot: dict[tuple[int, str], dict[Value, list[int]]] = {}
+        uses = Counter(constant for pattern in patterns for constant in pattern.constants())
+        for number, pattern in enumerate(patterns):
+            if constants := pattern.constants():
+                place, slot, wanted = min(constants, key=uses.__getitem__)
+                self._by_slot.setdefault((place, slot), {}).setdefault(wanted, []).append(number)
+            else:
+                self._always.append(number)
+
+    def candidates(self, state: State) -> list[Pattern]:
+        """In the model's order, which settles ties."""
+        numbers = list(self._always)
+        for (place, slot), by_value in self._by_slot.items():
+            numbers += by_value.get(state[place].slots.get(slot), ())
+        return [self._patterns[number] for number in sorted(numbers)]
+
+
 class ConflictSets(dict[State, list[Match]]):
     """The rules that match in each state. A state is matched once, since participants pass through the same few.
 
@@ -93,15 +123,16 @@ class ConflictSets(dict[State, list[Match]]):
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._patterns = list(map(Pattern, rules))
-        self._open: dict[int, list[Pattern]] = {}
+        self._open: dict[int, list[Pattern] | _Index] = {}
 
     def __missing__(self, state: State) -> list[Match]:
         if len(self) >= STATES_KEPT:
             self.clear()
         flags = all_flags(state)
         if (patterns := self._open.get(flags)) is None:
-            patterns = self._open[flags] = let_through(self._patterns, flags)
-        found = self[state] = matches(patterns, state)
+            through = let_through(self._patterns, flags)
+            patterns = self._open[flags] = _Index(through) if len(through) > _FEW_RULES else through
+        found = self[state] = matches(patterns.candidates(state) if isinstance(patterns, _Index) else patterns, state)
         return found
 
 
