@@ -47,7 +47,8 @@ class Bench:
         if field in ("n", "out"):
             return size if field == "n" else self.place(name, size)
         if field not in CASES:
-            return scaling_inputs.made(field, size, self.scratch)
+            # Made in another process, since a child's peak memory starts at its parent's.
+            return cost(["python", scaling_inputs.__file__, field, size or 0], cwd=self.scratch).output.strip()
         if not self.place(field, size).exists():
             self.measure(field, size)
         return self.place(field, size)
@@ -70,7 +71,8 @@ class Bench:
 
 def row(name, figures):
     case, (seconds, peak), (more, higher) = CASES[name], figures[0], figures[-1]
-    size = f"{sizes(case)[0]:,} {case.unit}{' †' * case.short}" if case.size else ""
+    count = sizes(case)[0]
+    size = f"{count:,} {case.unit.removesuffix('s' * (count == 1))}{' †' * case.short}" if count else ""
     if len(figures) == 1:
         return [f"`{name}`", size, seconds, "", "", round(peak), ""]
     return [f"`{name}`", size, seconds, more, f"{more / seconds:.1f}", round(peak), round(higher)]

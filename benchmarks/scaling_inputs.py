@@ -1,8 +1,12 @@
-"""Seeded input files of any size, for scaling.py. Each function writes one to a path."""
+"""Seeded input files of any size, for scaling.py. Each function writes one to a path.
+
+`python benchmarks/scaling_inputs.py NAME SIZE` makes one in the working folder, and prints its path.
+"""
 
 import json
 import random
 import socket
+import sys
 from itertools import accumulate
 from pathlib import Path
 
@@ -211,3 +215,7 @@ def toy_album(path):
 @writer(".safetensors")
 def generator(path):
     cost(["cogagent", "pictures", "train", made("toy_album", None, path.parent), "--steps", 3, "--out", path])
+
+
+if __name__ == "__main__":
+    print(made(sys.argv[1], int(sys.argv[2])))
