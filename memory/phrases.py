@@ -26,6 +26,7 @@ _ASIDE = re.compile(r"\([^()]*\)")
 _CARRYING = re.compile(r"\b(?:carrying|holding|wearing|you have|inventory)\b(.*?)(?:\n\s*\n(?![ \t])|\Z)", re.DOTALL)
 _CONTAINS = re.compile(r"\b(?:contains?|reveals?)\b")
 _ABSENT = re.compile(r"(?:can't|cannot|don't|do not) (?:see|know the word)|need to refer|not important|isn't here")
+_LISTING = re.compile(r"^(You can see) .* here\.")
 _MAX_TITLE = 60
 _TEXTS_KEPT = 1 << 14
 
@@ -103,7 +104,8 @@ def _line_phrases(line: str, vocabulary: Vocabulary | None) -> tuple[str, ...]:
 
 
 def _first_sentence(lines: list[str]) -> str:
-    return lines[0].partition(".")[0] if lines else ""
+    """A list of what lies in a room changes as the game goes on, so only its opening words are kept."""
+    return _LISTING.sub(r"\1", lines[0]).partition(".")[0] if lines else ""
 
 
 def _one_line(listing: re.Match[str]) -> str:

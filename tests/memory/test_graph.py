@@ -134,3 +134,14 @@ def test_go_to_takes_another_route_when_an_exit_fails():
     assert list(graph.go_to("Room 0")) == []
     with pytest.raises(InputError, match="no room 'Rom 1'; did you mean 'Room 1'"):
         next(graph.go_to("Rom 1"))
+
+
+def test_a_room_with_no_description_stays_one_room_whatever_lies_in_it():
+    graph = KnowledgeGraph()
+    scenes = [
+        graph.read(f"By the Fire\nYou can see {things} here.\n", "")
+        for things in ("a sword", "a towel (which is empty) and a sword", "Mr. Elf")
+    ]
+    assert [scene.room for scene in scenes] == ["By the Fire"] * 3
+    assert scenes[1].things == ("towel", "sword")
+    assert graph.read("By the Fire\nYou can see for miles.\n", "").room == "By the Fire (2)"
