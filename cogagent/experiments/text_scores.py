@@ -109,8 +109,6 @@ def advantages(condition: Condition, privileges: Mapping[str, Sequence[str]]) ->
     found += getattr(condition.policy.factory, "advantages", Policy.advantages)(policy)
     if condition.memory.load:
         found.append("a loaded memory")
-    if condition.policy.kind == "explorer" and policy["repeats"]:
-        found.append("ends by repeating its best way, so read score with score_new_seeds")
     return "; ".join(dict.fromkeys(found)) or "none"
 
 

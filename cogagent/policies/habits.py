@@ -19,7 +19,7 @@ def reinforce(memory: AssociativeMemory, scene: Scene, template: str, objects: O
             memory.configure(relation, rule="counts", pairs=False, al=AL)
     memory.observe([template], cues_of(scene, objects), TEMPLATE)
     for thing in objects:
-        memory.observe([thing], [_role(scene, thing)], OBJECT)
+        memory.observe([thing], [role_of(scene, thing)], OBJECT)
 
 
 def cues_of(scene: Scene, objects: Objects) -> tuple[str, ...]:
@@ -27,9 +27,9 @@ def cues_of(scene: Scene, objects: Objects) -> tuple[str, ...]:
     if not objects:
         return ("no object", *scene.exits)
     if len(objects) == 1:
-        return _role(scene, objects[0]), objects[0]
+        return role_of(scene, objects[0]), objects[0]
     first, second = objects
-    return f"{_role(scene, first)}, {_role(scene, second)}", f"first {first}", f"second {second}"
+    return f"{role_of(scene, first)}, {role_of(scene, second)}", f"first {first}", f"second {second}"
 
 
 def objects_of(skill: Skill) -> Objects:
@@ -37,5 +37,6 @@ def objects_of(skill: Skill) -> Objects:
     return tuple(map(str, skill.args))
 
 
-def _role(scene: Scene, thing: str) -> str:
+def role_of(scene: Scene, thing: str) -> str:
+    """Whether a thing is held or in the room."""
     return "held" if thing in scene.held else "in the room"

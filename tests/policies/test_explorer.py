@@ -1,3 +1,4 @@
+from math import exp
 from statistics import fmean
 from types import SimpleNamespace
 
@@ -6,8 +7,11 @@ import pytest
 
 from cogagent.loop import Loop, Observer
 from cogagent.memory import AssociativeMemory
+from cogagent.memory.graph import Scene
 from cogagent.policies.explorer import Explorer
+from cogagent.policies.explorer.priors import Priors
 from cogagent.policies.navigator import Navigator
+from cogagent.skills import Skill
 from cogagent.skills.text import spell
 from cogagent.worlds import Observation, Outcome, World
 from cogagent.worlds.text.jericho import JerichoWorld
@@ -145,3 +149,19 @@ def test_go_to_is_carried_out_one_move_at_a_time(data):
     (line,) = Loop([world], Navigator(commands), episodes=1)
     assert line["actions"] == ["north", "east", "south", "west", "north", "east", "open window", "south"]
     assert world.describe()[0].startswith("South of House")
+
+
+def test_what_has_proved_dull_is_in_the_memory_and_follows_the_papers_rule(tmp_path):
+    templates, scene = [["wait"], ["drop OBJ", "rub OBJ"], []], Scene("Hall", (), ("key", "gem"), (), "")
+    memory, rows = AssociativeMemory(), [("key",), ("gem",)]
+    taught, uniform = Priors(templates, memory), Priors(templates, None)
+    for priors in (taught, uniform):
+        priors.of(scene, rows)
+        for _ in range(4):
+            priors.discourage(Skill("drop OBJ", ("key",)))
+    memory.save(tmp_path / "memory")
+    template, with_key = 1 - exp(-1 / 1), 1 - exp(-1 / 4)
+    expected = np.array([[template * with_key**0.5, 1], [template, 1]])
+    assert taught.of(scene, rows) == pytest.approx(expected)
+    assert Priors(templates, AssociativeMemory.load(tmp_path / "memory")).of(scene, rows) == pytest.approx(expected)
+    assert (uniform.of(scene, rows) == 1).all()

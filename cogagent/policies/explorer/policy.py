@@ -1,6 +1,6 @@
 """The explorer as a policy of the loop."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import Annotated, Any
@@ -15,11 +15,11 @@ from cogagent.memory.episodic import EpisodicMemory, Moment, prizes_of
 from cogagent.memory.graph import KnowledgeGraph
 from cogagent.memory.phrases import Vocabulary
 from cogagent.policies.explorer.novelty import Novelty
-from cogagent.policies.explorer.priors import objects_of
 from cogagent.policies.explorer.shortcuts import Shortcuts
 from cogagent.policies.explorer.trials import Trials
 from cogagent.policies.explorer.walk import Step, Walk
 from cogagent.policies.explorer.wander import EXAMINE, Wanderer
+from cogagent.policies.habits import objects_of
 from cogagent.skills import Skill
 from cogagent.skills.text import spell
 from cogagent.worlds import Observation
@@ -60,6 +60,10 @@ class Explorer(Policy):
         self._wanderer: Wanderer
         self._start: Moment | None = None
         self._episodes: dict[int, _Episode] = {}
+
+    @classmethod
+    def advantages(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        return ["ends by repeating its best way, so read score with score_new_seeds"] if settings["repeats"] else []
 
     def expect(self, steps: float, episodes: float) -> None:
         """Learn how long training will last, so as to end it by repeating the best way, for half of it at most."""

@@ -1,4 +1,4 @@
-"""Which commands to try next: the priors, less what has been tried already and what has proved dull."""
+"""Which commands to try next: the priors, less what has been tried already."""
 
 from collections.abc import Hashable, Iterable, Sequence
 
@@ -7,7 +7,8 @@ import numpy as np
 from cogagent.memory import AssociativeMemory
 from cogagent.memory.graph import Scene
 from cogagent.memory.phrases import DIRECTIONS
-from cogagent.policies.explorer.priors import Objects, Priors, Weights, objects_of
+from cogagent.policies.explorer.priors import Priors, Weights
+from cogagent.policies.habits import Objects
 from cogagent.skills import Skill
 from cogagent.skills.text import SLOT
 
@@ -15,6 +16,8 @@ PAIRS = 16
 """The pairs of things that are weighed for one proposal."""
 COMPASS = 30.0
 """How much more a direction is worth trying than another command."""
+KNOWN = 30
+"""A command that has worked, and led to nothing new, counts as so many tries."""
 
 
 class _Tally:
@@ -54,10 +57,6 @@ class Trials:
         self._compass = np.array([COMPASS if each in DIRECTIONS else 1 for each in self.templates[0]], np.float32)
         self._tries = [_Tally(len(group)) for group in self.templates]
         """By (room, objects), and by the objects alone."""
-        self._dull = [_Tally(len(group)) for group in self.templates]
-        """By each object in its slot, and by () for all."""
-        self._fresh = [np.ones(len(group), np.float32) for group in self.templates]
-        self._judged: set[Skill] = set()
 
     def propose(self, scene: Scene, where: str, rows: Sequence[Objects]) -> list[Skill]:
         """The most promising commands for these tuples of objects, best first. Tries are counted by ``where``.
@@ -81,35 +80,23 @@ class Trials:
         tally.add([skill.args for skill in skills], templates)
 
     def judge(self, scene: Scene, skill: Skill, fresh: bool, times: int = 1) -> None:
-        """A command has worked in a room for the first time. Its cues come to prime it if it led to something new."""
-        objects = objects_of(skill)
+        """A command has worked in a room for the first time. The priors learn whether it led to something new."""
         if (at := self._places.get(skill.verb)) is None:
             return
         if fresh:
-            self._fresh[len(objects)][at] += 3 * times
             for _ in range(times):
-                self.priors.reinforce(scene, skill.verb, objects)
+                self.priors.reward(scene, skill)
         elif skill.verb not in DIRECTIONS:
-            dull = self._dull[len(objects)]
-            dull.add(enumerate(objects), at)
-            if skill not in self._judged:
-                dull.add([()], at)
-            self._tries[len(objects)].add([objects], at, 30)
-        self._judged.add(skill)
+            self.priors.discourage(skill)
+            self._tries[len(skill.args)].add([skill.args], at, KNOWN)
 
     def _weights(self, scene: Scene, where: str, rows: Sequence[Objects]) -> Weights:
         arity = len(rows[0])
-        tries, dull = self._tries[arity], self._dull[arity]
+        tries = self._tries[arity]
         here, anywhere = tries.read([(where, objects) for objects in rows]), tries.read(rows)
         if not arity:
             anywhere = np.where(self._compass > 1, 1 / self._compass**2, anywhere)
-        elif arity == 2:
-            anywhere *= anywhere
-        for slot in range(arity):
-            anywhere *= dull.read([(slot, objects[slot]) for objects in rows])
-        priors = np.array([self.priors.of(scene, objects) for objects in rows])
-        staleness = 1 + (dull.read([()]) - 1) / self._fresh[arity]
-        weights: Weights = priors / (here * here * np.sqrt(anywhere) * staleness)
+        weights: Weights = self.priors.of(scene, rows) / (here * here * (anywhere if arity == 2 else np.sqrt(anywhere)))
         return weights
 
     def objects(self, scene: Scene, things: Sequence[str], arity: int) -> list[Objects]:
