@@ -1,7 +1,7 @@
 """A knowledge graph of a text game, built from the text that a player sees."""
 
 from collections import Counter, deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,6 +22,34 @@ class Scene(NamedTuple):
     exits: tuple[str, ...]
     """The directions that the description names."""
     description: str
+
+
+class Routes(Mapping[str, tuple[str, ...]]):
+    """The rooms within reach of a start, nearest first. A route is spelt out only when it is asked for."""
+
+    def __init__(self, exits: Mapping[str, Mapping[str, str]], start: str, closed: Collection[tuple[str, str]]) -> None:
+        self.lengths = lengths = {start: 0}
+        self._last_move: dict[str, tuple[str, str]] = {}
+        queue = deque(lengths)
+        while queue:
+            room = queue.popleft()
+            for command, there in exits.get(room, {}).items():
+                if there not in lengths and (room, command) not in closed:
+                    lengths[there], self._last_move[there] = lengths[room] + 1, (room, command)
+                    queue.append(there)
+
+    def __getitem__(self, room: str) -> tuple[str, ...]:
+        commands = []
+        for _ in range(self.lengths[room]):
+            room, command = self._last_move[room]
+            commands.append(command)
+        return tuple(reversed(commands))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.lengths)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
 
 
 class KnowledgeGraph:
@@ -107,17 +135,9 @@ class KnowledgeGraph:
         scene = scene or self.scene
         return (scene.room, *self.present(scene), *scene.held, *scene.exits)
 
-    def routes(self, start: str, closed: Collection[tuple[str, str]] = ()) -> dict[str, tuple[str, ...]]:
+    def routes(self, start: str, closed: Collection[tuple[str, str]] = ()) -> Routes:
         """The shortest list of commands to each room within reach, by no (room, command) that is ``closed``."""
-        found: dict[str, tuple[str, ...]] = {start: ()}
-        queue = deque(found)
-        while queue:
-            room = queue.popleft()
-            for command, there in self.exits.get(room, {}).items():
-                if there not in found and (room, command) not in closed:
-                    found[there] = (*found[room], command)
-                    queue.append(there)
-        return found
+        return Routes(self.exits, start, closed)
 
     def route(self, room: str, closed: Collection[tuple[str, str]] = ()) -> tuple[str, ...] | None:
         """The commands that lead from here to a room, named in any letter case, or None if the map has no way."""

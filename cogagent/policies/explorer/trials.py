@@ -96,8 +96,8 @@ class Trials:
         here, anywhere = tries.read([(where, objects) for objects in rows]), tries.read(rows)
         if not arity:
             anywhere = np.where(self._compass > 1, 1 / self._compass**2, anywhere)
-        weights: Weights = self.priors.of(scene, rows) / (here * here * (anywhere if arity == 2 else np.sqrt(anywhere)))
-        return weights
+        tried = here * here * (anywhere if arity == 2 else np.sqrt(anywhere))
+        return np.asarray(self.priors.of(scene, rows) / tried)
 
     def objects(self, scene: Scene, things: Sequence[str], arity: int) -> list[Objects]:
         """The tuples of so many of the things at hand. Of pairs there are only some, with one thing held."""

@@ -60,20 +60,20 @@ class Wanderer:
                 prize.wins += key in prizes_of(walk.now)
 
     def _next_prize(self, walk: Walk, appetite: float) -> Key | None:
-        routes = walk.graph.routes(walk.room, walk.closed)
+        lengths = walk.graph.routes(walk.room, walk.closed).lengths
         values = {}
         for key, prize in walk.episodic.prizes.items():
-            route = routes.get(prize.moment.origin.scene.room)
-            if route is not None and key not in walk.won and key[1] not in walk.now.scene.held:
+            length = lengths.get(prize.moment.origin.scene.room)
+            if length is not None and key not in walk.won and key[1] not in walk.now.scene.held:
                 worth = 4 if key[0] == "points" else 1
-                values[key] = worth * prize.wins / prize.tries / (1 + len(route)) * (0.3 + self.rng.random())
+                values[key] = worth * prize.wins / prize.tries / (1 + length) * (0.3 + self.rng.random())
         best = max(values, key=values.__getitem__, default=None)
         return best if best and values[best] > 0.5 * (1 - appetite) * self.rng.random() else None
 
     def _quiet_room(self, walk: Walk) -> str:
-        routes, stays = walk.graph.routes(walk.room, walk.closed), walk.episodic.stays
-        weights = np.array([(10 + stays[room]) ** -2 / (2 + len(route)) for room, route in routes.items()])
-        return list(routes)[int(np.argmax(weights / self.rng.exponential(size=len(weights))))]
+        lengths, stays = walk.graph.routes(walk.room, walk.closed).lengths, walk.episodic.stays
+        weights = np.array([(10 + stays[room]) ** -2 / (2 + length) for room, length in lengths.items()])
+        return list(lengths)[int(np.argmax(weights / self.rng.exponential(size=len(weights))))]
 
     def _try_something(self, walk: Walk) -> Iterator[Step]:
         yield from self._examine(walk)
