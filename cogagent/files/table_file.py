@@ -28,8 +28,8 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _DELIMITERS = ",;\t|"
 _FENCE = re.compile(r"```\w*")
 NUMBER = re.compile(r"[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")
-_MARKED = re.compile(r"[-+]?(?=\d)0*+(\d*)(?:([,.])\d+)?")
+_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}([,.])\d{3}")
+_MARKED = re.compile(r"[-+−]?(?=[,.]?\d)0*+(\d*)(?:([,.])\d+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +39,8 @@ class Row:
     path: Path
     line: int
     cells: dict[str, str]
-    doubtful: Callable[[str], str]
-    """The marks that could separate thousands in a column."""
+    doubtful: Callable[[str, str], bool]
+    """Whether, in a column, a mark could separate thousands."""
 
     def error(self, message: str) -> InputError:
         """An error that names this row."""
@@ -49,7 +49,7 @@ class Row:
     def number(self, column: str) -> float:
         """A cell as a number. A decimal comma is read, unless its column leaves 1,234 or 1.234 in doubt."""
         text = self.cells[column]
-        if (marked := _THOUSANDS.fullmatch(text)) and marked[1] in self.doubtful(column):
+        if (marked := _THOUSANDS.fullmatch(text)) and self.doubtful(column, marked[1]):
             readings = f"{text.replace(marked[1], '')} or {text.replace(',', '.')}0"
             raise self.error(f"{column} is '{text}', which could be {readings}; write one of those")
         plain = text.replace(",", ".").replace("−", "-")
@@ -86,9 +86,14 @@ def read_table(
         return _body(path, text, delimiter, start, header, width)
 
     @cache
-    def doubtful(column: str) -> str:
-        place = header.index(column)
-        return _doubtful((cells[place] for _, cells in body()), delimiter)
+    def marks() -> dict[str, set[str]]:
+        return _plain_marks(header, (cells for _, cells in body()))
+
+    def doubtful(column: str, mark: str) -> bool:
+        """A point is in doubt only between semicolons, among other numbers of which none is like 0.5."""
+        if mark == ".":
+            return delimiter == ";" and bool(marks()[column]) and "." not in marks()[column]
+        return "," not in marks()[column] or "." in marks()[column]
 
     for line, cells in body():
         yield Row(path, line, {name: cell for name, cell in zip(header, cells, strict=False) if name}, doubtful)
@@ -113,16 +118,14 @@ def _body(
         yield line, cells
 
 
-def _doubtful(column: Iterable[str], delimiter: str) -> str:
-    """A comma is in doubt unless the column has a number like 0,5, and none like 0.5.
-
-    Where semicolons stand between cells, a point is in doubt among whole numbers, unless there is a number like 0.5.
-    """
-    others = (_MARKED.fullmatch(text) for text in column if not _THOUSANDS.fullmatch(text))
-    marks = {number[2] or "whole" for number in others if number and any(number.groups())}
-    comma = "," not in marks or "." in marks
-    point = delimiter == ";" and bool(marks) and "." not in marks
-    return "," * comma + "." * point
+def _plain_marks(header: list[str], rows: Iterable[list[str]]) -> dict[str, set[str]]:
+    """Each column's decimal marks in numbers with one reading, such as 0,5. A whole number gives an empty one."""
+    marks: dict[str, set[str]] = {name: set() for name in header}
+    for cells in rows:
+        for name, text in zip(header, cells, strict=False):
+            if not _THOUSANDS.fullmatch(text) and (number := _MARKED.fullmatch(text)) and any(number.groups()):
+                marks[name].add(number[2] or "")
+    return marks
 
 
 def _names(cells: list[str]) -> list[str]:
@@ -156,17 +159,24 @@ def _lines(path: Path, text: str) -> Iterator[str]:
         at = end
 
 
+def _first_rows(path: Path, top: str) -> list[tuple[str, int, list[str]]]:
+    """The rows that could be the header, by each delimiter."""
+    found, failure = [], InputError(f"{path}: the file is empty")
+    for delimiter in _DELIMITERS:
+        try:
+            for line, cells in islice(_rows(path, top, delimiter, strict=False), HEADER_WITHIN):
+                if any(cells):
+                    found.append((delimiter, line, _names(cells)))
+        except InputError as error:  # By a wrong delimiter, a long line is one cell that is too long.
+            failure = error
+    if not found:
+        raise failure
+    return found
+
+
 def _find_header(path: Path, text: str, wanted: set[str]) -> tuple[str, int, list[str]]:
     """The first of the rows that name the most wanted columns, passing over titles of one cell."""
-    top = text[:MAX_LINE]
-    candidates = [
-        (delimiter, line, _names(cells))
-        for delimiter in _DELIMITERS
-        for line, cells in islice(_rows(path, top, delimiter, strict=False), HEADER_WITHIN)
-        if any(cells)
-    ]
-    if not candidates:
-        raise InputError(f"{path}: the file is empty")
+    candidates = _first_rows(path, text[:MAX_LINE])
 
     def rank(candidate: tuple[str, int, list[str]]) -> tuple[int, int, int]:
         _, line, names = candidate

@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from cogagent.errors import InputError
+from cogagent.files import table_file
 from cogagent.files.table_file import read_table
 from cogagent.files.written_table import read_written, write_table
 
@@ -76,6 +77,28 @@ def test_a_late_row_may_add_a_column_to_a_long_table(tmp_path):
     with (tmp_path / "t.csv").open(newline="") as file:
         assert {len(cells) for cells in csv.reader(file)} == {3}
     assert read_written(tmp_path / "t.csv") == [dict.fromkeys("abc") | row for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [("1.250 .5 2", [1.25, 0.5, 2]), ("1,250 ,5", [1.25, 0.5]), ("−1,250 −0,5", [-1.25, -0.5]), ("−1,250 2", None)],
+)
+def test_any_spelling_of_a_number_settles_its_columns_mark(tmp_path, cells, numbers):
+    text = "cue;item;size\n" + "".join(f"a;b;{cell}\n" for cell in cells.split())
+    if numbers:
+        assert [row[-1] for row in read(tmp_path, text)] == numbers
+    else:
+        with pytest.raises(InputError, match="which could be"):
+            read(tmp_path, text)
+
+
+@pytest.mark.parametrize(("delimiter", "passes"), [(",", 1), (";", 2)])
+def test_a_wide_table_is_not_read_again_for_each_column(tmp_path, monkeypatch, delimiter, passes):
+    names, calls, body = [f"the_column_{number}" for number in range(10_000)], [], table_file._body
+    (tmp_path / "t.csv").write_text(f"{delimiter.join(names)}\n{delimiter.join(['1.250'] * len(names))}\n")
+    monkeypatch.setattr(table_file, "_body", lambda *arguments: calls.append(1) or body(*arguments))
+    (row,) = read_table(tmp_path / "t.csv", ())
+    assert ({row.number(name) for name in names[-5:]}, len(calls)) == ({1.25}, passes)
 
 
 def test_a_written_table_that_was_cut_is_refused(tmp_path):
