@@ -126,7 +126,8 @@ class Cell:
         with ExitStack() as stack:
             stack.callback(self._close_tables)
             stack.callback(setattr, self, "condition", self.condition)
-            self.record.metrics = dict(self.condition.study.build().run(self))
+            metrics = self.condition.study.build().run(self)
+            self.record.metrics = {name: float(value) for name, value in metrics.items()}
             for table in self._tables.values():
                 table.sync()
         (self.folder / "progress").unlink(missing_ok=True)

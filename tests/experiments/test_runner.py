@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import psutil
 import pytest
@@ -172,6 +173,13 @@ def test_a_kept_memory_grows_from_run_to_run(tmp_path):
         cogagent.run(config, out=tmp_path / str(runs))
         counts = AssociativeMemory.load(tmp_path / "new" / "kept").counts()
         assert counts["light-left"] + counts["light-right"] == runs * 224
+
+
+def test_a_metric_may_be_any_kind_of_number(tmp_path, monkeypatch):
+    numbers = {"score": True, "steps": np.float32(2)}
+    monkeypatch.setattr(toys.Lights, "summarise", lambda lines: numbers)
+    result = cogagent.run({"world": "lights", "policy": "random", "budget": {"train": 1}}, out=tmp_path)
+    assert {row["metric"]: row["mean"] for row in result.metrics} == numbers
 
 
 def test_a_bug_in_a_worker_is_placed(cli):
