@@ -15,7 +15,7 @@ from pydantic import ValidationInfo, WrapValidator
 
 from cogagent.cache import in_cache
 from cogagent.errors import CogagentError, InputError, suggest
-from cogagent.files.atomic import discard_partials, make_folder, write_atomically
+from cogagent.files.atomic import discard_partials, lock_of, make_folder, write_atomically, writing
 from cogagent.files.paths import InputPath
 from cogagent.registry import catalog
 
@@ -100,8 +100,9 @@ def _download_archive(name: str, path: Path, url: str) -> None:
 
 def _store(path: Path, content: bytes) -> None:
     make_folder(path.parent)
-    write_atomically(path, content)
-    discard_partials(path)
+    with writing(path), lock_of(folder() / "download"):
+        discard_partials(path)
+        write_atomically(path, content)
 
 
 def _packed(files: Mapping[str, bytes]) -> bytes:

@@ -1,6 +1,7 @@
 import io
 import tarfile
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -43,6 +44,13 @@ def test_the_wiki_is_downloaded_and_checked(data, github, cli):
     assert "download it with `cogagent data minecraft-wiki`" in cli("run", "minecraft-tools-all").err
     assert contents(data_module.download("minecraft-wiki", github(pages))) == pages
     assert cli("check", "minecraft-tools-all").status == 0
+
+
+def test_downloads_at_the_same_time_spare_each_others_drafts(tmp_path, monkeypatch):
+    monkeypatch.setenv("COGAGENT_DATA", str(tmp_path))
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(data_module._store, [tmp_path / "set" / "file"] * 20, [b"whole"] * 20))
+    assert [path.read_bytes() for path in (tmp_path / "set").iterdir()] == [b"whole"]
 
 
 def test_wrong_or_absent_files_store_nothing(github):
