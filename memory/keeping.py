@@ -12,8 +12,11 @@ from filelock import FileLock, Timeout
 from cogagent.errors import InputError
 from cogagent.files.atomic import discard_partials, lock_of, writing
 from cogagent.memory.associative import AssociativeMemory
+from cogagent.memory.stored import MEMORY
 
 KEEP_SECONDS = 5.0
+MARK = "kept by"
+"""The entry in which a keeper signs the file. Any other writer drops it."""
 
 
 class Keeper:
@@ -21,6 +24,9 @@ class Keeper:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.mark: str | None = None
+        self.owed = 0
+        """The sightings that the file has, and that a memory must have too before it replaces the file."""
         self._lock = FileLock(lock_of(path).lock_file, thread_local=False)
         self._saved = time.monotonic()
 
@@ -38,8 +44,10 @@ class Keeper:
         return keeper
 
     def save(self, memory: AssociativeMemory) -> None:
-        """Replace the file."""
-        memory.save(self.path)
+        """Replace the file, unless it still knows more."""
+        if not self.owed or _sightings(memory) >= self.owed:
+            self.owed = 0
+            MEMORY.save(self.path, memory.entries() | ({MARK: self.mark} if self.mark else {}))
         self._saved = time.monotonic()
 
     def save_if_due(self, memory: AssociativeMemory) -> None:
@@ -47,9 +55,22 @@ class Keeper:
         if time.monotonic() >= self._saved + KEEP_SECONDS:
             self.save(memory)
 
+    def read_mark(self) -> str | None:
+        """The mark of the file's last writer."""
+        return MEMORY.load(self.path).get(MARK)
+
+    def go_back(self, mark: str) -> None:
+        """Keep the file for an earlier state of its memory, which will learn the same again."""
+        self.mark = mark
+        self.owed = _sightings(AssociativeMemory.load(self.path)) if self.path.exists() else 0
+
     def release(self) -> None:
         """Leave the file to others."""
         self._lock.release()
+
+
+def _sightings(memory: AssociativeMemory) -> int:
+    return sum(sum(memory.counts(name).values()) for name in memory.relations)
 
 
 @contextmanager

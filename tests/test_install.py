@@ -57,11 +57,16 @@ def test_a_missing_extra_is_named_at_once(data, tmp_path):
         "quest make --corpus starter": "text",
         "quest make --corpus starter --method lm": "neural",
         "quest train": "neural",
+        "play agent.py detective": "text",
+        "run jericho loop.isolate=true": "text",
+        "run minecraft-malmo world.stand_in=true": "malmo",
         "pictures find stove": "neural",
         "run minecraft-tools seeds=1 --cluster inproc://unused": "cluster",
     } | {f"check {name}": "neural" for name in ("shakg", "sceneit-twc", "transfer", "twc", "quest-curriculum")}
+    (tmp_path / "agent.py").write_text("class Agent:\n    def act(self, obs, reward, done, infos): return 'wait'")
+    absent = "distributed flask jericho malmoenv networkx resvg_py tensorboard textworld torch"
     script = f"""import contextlib, io, json, sys
-sys.modules.update(dict.fromkeys("distributed flask jericho networkx resvg_py tensorboard textworld torch".split()))
+sys.modules.update(dict.fromkeys({absent.split()}))
 from cogagent.cli import main
 for job in {list(needs)}:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()) as errors:
@@ -71,6 +76,7 @@ for job in {list(needs)}:
     said = python("-c", script, cwd=tmp_path, COGAGENT_DATA=str(data), XDG_CACHE_HOME=str(tmp_path)).splitlines()
     for (job, extra), message in zip(needs.items(), map(json.loads, said), strict=True):
         assert message.endswith(f'pip install --editable "{ROOT}[{extra}]"`\n') if extra else not message, job
+    assert not (tmp_path / "runs").exists()
 
 
 SPAWNING = """import multiprocessing, os, cogagent

@@ -90,6 +90,8 @@ class World(ABC):
     }
     parallel: ClassVar[bool] = True
     """Whether several cells may play at once. A world that runs in real time, or on the user's server, says no."""
+    extras: ClassVar[Mapping[str, str]] = {}
+    """The optional modules that it imports, each with the extra that installs it. A run looks for them first."""
     repeatable: bool = True
     """Whether a seed and a list of skills always give the same episode. Resuming mid-episode relies on it."""
     episodes: int | None = None

@@ -1,6 +1,5 @@
 """The default study: a policy trains in a world, and is then tested with learning off."""
 
-import sys
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, closing
@@ -10,15 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from cogagent.errors import SettingError
-from cogagent.experiments.cell import MEMORY_FILE, Cell
+from cogagent.errors import SettingError, expect
+from cogagent.experiments.cell import Cell
 from cogagent.experiments.condition import Condition
+from cogagent.experiments.kept_memory import KeptMemory
 from cogagent.experiments.study import Study
 from cogagent.experiments.tracing import Tracer
 from cogagent.files.arrays import prefixed, under
 from cogagent.loop import Loop, Policy, open_batch
-from cogagent.memory import AssociativeMemory
-from cogagent.memory.keeping import Keeper
 from cogagent.memory.warm import warm_up
 from cogagent.worlds import Metric, World
 
@@ -48,6 +46,8 @@ class Episodes(Study):
             raise SettingError("there are no episodes to play", ("budget",))
         for phase in _phases(condition):
             world = condition.world_for(phase)
+            for module, extra in getattr(world.factory, "extras", {}).items():
+                expect(extra, module)
             offered = getattr(world.factory, "privileges", None)
             if isinstance(offered, frozenset) and (lacking := set(policy.privileges(phase == "train")) - offered):
                 raise SettingError(f"it needs '{min(lacking)}', which {world.kind} does not give", ("policy",))
@@ -74,11 +74,8 @@ class Session(Tracer):
     def __init__(self, cell: Cell) -> None:
         super().__init__(cell)
         saved = cell.restored
-        self._keeper = _keeper_of(cell.condition.memory.keep)
-        if saved and not cell.condition.memory.keep:
-            self.memory = AssociativeMemory.from_entries(under("memory", saved), cell.folder)
-        else:
-            self.memory = cell.condition.memory.build()
+        self._kept = KeptMemory(cell)
+        self.memory = self._kept.memory
         self.rng = cell.rng("policy")
         self.policy: Policy = cell.condition.policy.build(
             memory=self.memory, rng=self.rng, journal=cell.beside("steps.jsonl"), folder=cell.folder
@@ -90,12 +87,14 @@ class Session(Tracer):
 
     def live(self) -> None:
         """Play each phase. The memory is saved however they end."""
+        finished = False
         try:
             for phase in _phases(self.cell.condition):
                 self.play(phase)
+            finished = True
         finally:
             with closing(self.policy):
-                self.save_memory()
+                self._kept.close(finished)
 
     def play(self, phase: str) -> None:
         """Play a phase, or what the checkpoint leaves of it."""
@@ -125,35 +124,18 @@ class Session(Tracer):
         phases = _phases(condition)
         share = max(loop.steps / loop.max_steps, (loop.started - 0.5) / loop.max_episodes)
         self.cell.progress((phases.index(self.phase) + share) / len(phases))
-        if self._keeper:
-            self._keeper.save_if_due(self.memory)
+        self._kept.save_if_due()
         if now >= self._checkpointed + condition.loop.checkpoint_seconds and loop.resumable:
             self._checkpoint(loop)
-
-    def save_memory(self) -> None:
-        """Store the memory in the cell's folder, if it holds anything."""
-        if self.memory.relations:
-            if self._keeper:
-                self._keeper.save(self.memory)
-            self.memory.save(self.cell.folder / MEMORY_FILE)
-        if self._keeper:
-            self._keeper.release()
 
     def _checkpoint(self, loop: Loop) -> None:
         if (policy := self.policy.state()) is not None:
             state = {"phase": self.phase, "loop": loop.state(), "rng": self.rng.bit_generator.state}
-            state |= prefixed("policy", policy) | prefixed("memory", self.memory.entries())
+            state |= prefixed("policy", policy) | self._kept.checkpoint()
             if loop.shared:
                 state |= prefixed("shared", loop.shared.state())
             self.cell.checkpoint(state)
             self._checkpointed = time.monotonic()
-
-
-def _keeper_of(path: Path | None) -> Keeper | None:
-    keeper = Keeper.claim(path) if path else None
-    if path and not keeper:
-        print(f"warning: another run is keeping {path}, so this one's memory stays in its own folder", file=sys.stderr)
-    return keeper
 
 
 def check_policy(policy: Policy, world: World) -> list[SettingError]:

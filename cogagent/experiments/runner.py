@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from cogagent.errors import InputError
+from cogagent.errors import InputError, expect
 from cogagent.experiments.cell import Cell
 from cogagent.experiments.collect import collect
 from cogagent.experiments.config import Config, Source
@@ -39,6 +39,8 @@ def run(
         raise InputError(f"workers must be at least 1, not {workers}")
     if cluster and watch:
         raise InputError("a run on a cluster cannot be watched")
+    if cluster:
+        expect("cluster", "distributed")
     experiment = Config(config, overrides or {}, only)
     if cluster and any(condition.alone for condition in experiment.conditions):
         raise InputError("a run that plays live or keeps a memory file belongs to this machine, not to a cluster")

@@ -47,6 +47,7 @@ class JerichoWorld(TextGame):
     starts from ``valid_memory`` if that names a file from `cogagent valid-actions`.
     """
 
+    extras = {"jericho": "text"}  # noqa: RUF012
     privileges = frozenset({"probe", "valid", "grammar", "describe", "snapshot", "restore", "fingerprint", "tree"})
     shared: RecalledActions
     turn: Turn

@@ -96,6 +96,7 @@ class TextWorld(TextGame):
     An episode ends with the game or after ``steps`` commands. The skills on offer are the admissible commands.
     """
 
+    extras = {"jericho": "text", "textworld": "text"}  # noqa: RUF012
     privileges = frozenset({"describe", "snapshot", "restore"})
 
     @validate_call

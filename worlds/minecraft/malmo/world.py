@@ -53,6 +53,8 @@ class MissionMaze(MazeWorld):
 class MalmoMaze(MissionMaze):
     """The maze on the Malmo that listens at ``host`` and ``port``, or with ``stand_in`` on a model of it."""
 
+    extras = {"malmoenv": "malmo"}  # noqa: RUF012
+
     @validate_call
     def __init__(
         self,
