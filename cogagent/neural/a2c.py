@@ -20,7 +20,7 @@ Choice = TypeVar("Choice")
 
 
 class Training(Optimising):
-    """An update follows each ``rollout`` steps of the batch. ``value`` and ``entropy`` weigh those losses."""
+    """An update follows each ``rollout`` steps of the whole batch. ``value`` and ``entropy`` weigh those losses."""
 
     rollout: Annotated[int, Field(ge=1, le=10_000)] = 8
     value: Weight = 9.0
@@ -66,7 +66,7 @@ class ActorCritic(NeuralPolicy[Network], ABC, Generic[Network, View, Choice]):
         super().__init__(make, rng, training, device, load, folder)
         self.training = training
         self._rollout: list[Step] = []
-        self._rounds, self._learning = 0, True
+        self._worlds, self._learning = 0, True
         self._seen: dict[int, tuple[int, View]] = {}
         self._chosen: dict[int, tuple[View, Choice]] = {}
 
@@ -108,13 +108,18 @@ class ActorCritic(NeuralPolicy[Network], ABC, Generic[Network, View, Choice]):
             view, choice = self._chosen.pop(world)
             self._rollout.append(Step(world, view, choice, each.outcome.reward, world not in after))
             self.remember(each, view, choice, after.get(world))
-        self._rounds += 1
-        if self._rounds >= self.training.rollout:
+        # The last few worlds take longer to fill a rollout. A small one would skew the running means and variances.
+        self._worlds = max(self._worlds, len(transitions))
+        if len(self._rollout) >= self.training.rollout * self._worlds:
             self._update()
 
     def state(self) -> dict[str, Any] | None:
         """None in the middle of a rollout."""
-        return None if self._rollout and self._learning else super().state()
+        return None if self._rollout and self._learning else {**(super().state() or {}), "worlds": self._worlds}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        super().restore(state)
+        self._worlds = state.get("worlds", 0)
 
     def end(self, context: Context) -> Mapping[str, Any] | None:
         self._seen.pop(context.index, None)
@@ -131,7 +136,7 @@ class ActorCritic(NeuralPolicy[Network], ABC, Generic[Network, View, Choice]):
         return [seen[context.index][1] for context in contexts]
 
     def _update(self) -> None:
-        steps, self._rollout, self._rounds = self._rollout, [], 0
+        steps, self._rollout = self._rollout, []
         going = [world for world, step in {step.world: step for step in steps}.items() if not step.last]
         with torch.no_grad():
             ahead = self.values([self._seen[world][1] for world in going]).tolist() if going else []

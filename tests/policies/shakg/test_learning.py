@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from cogagent.memory import AssociativeMemory
+from cogagent.policies.shakg import ShaKG
 from cogagent.policies.shakg.drrn import DRRN
 from cogagent.policies.shakg.priors import FAILED, RULES, WAY, name_of, shuffle
 from cogagent.policies.shakg.tdqn import TDQN
@@ -99,3 +100,14 @@ def test_shuffling_keeps_the_activations_and_the_graph_mask():
     assert ((drawn == -1) == (priors == -1)).all()
     assert (drawn[:, 0, 1:3] == drawn[:, 1, [1, 3]]).all()
     assert (set(drawn[:, 0, 1]), set(drawn[:, 0, 2])) == ({0, 1, 2, 3, 4}, {7, 9, 20})
+
+
+def test_the_last_worlds_of_a_batch_make_no_small_updates(agent, play, monkeypatch):
+    """They would set the running means and variances by which the trained network plays."""
+    policy, sizes, judge = agent(**PLAIN), [], ShaKG.judge
+    monkeypatch.setattr(
+        ShaKG, "judge", lambda self, views, choices: sizes.append(len(views)) or judge(self, views, choices)
+    )
+    play(policy, 10**6, worlds=8, episodes=24)
+    assert 2 * 8 <= min(sizes) <= max(sizes) < 3 * 8
+    assert 0 <= policy.trainer.curves.steps - sum(sizes) < 2 * 8

@@ -62,6 +62,13 @@ def test_a_resumed_run_is_the_same_run(policy, config, tmp_path, monkeypatch):
     np.testing.assert_equal(weights(resumed.folder), weights(whole.folder))
 
 
+def test_so_is_one_that_is_stopped_when_few_worlds_are_left(config, tmp_path, monkeypatch):
+    given = config(None, training={"rollout": 1}), {"loop.checkpoint_seconds": 0, "budget.train": 12}
+    whole = cogagent.run(*given, out=tmp_path / "whole")
+    resumed, _ = interrupted(monkeypatch, *given, out=tmp_path / "resumed")
+    np.testing.assert_equal(weights(resumed.folder), weights(whole.folder))
+
+
 def test_so_is_one_of_a_real_game_with_priors(data, tmp_path, monkeypatch):
     settings = {"world.game": "detective", "world.valid_steps": 12, "world.patience": 12, "budget.steps": 400}
     given = "shakg", TINY | settings | {"budget.test": 0, "loop.checkpoint_seconds": 0, "policy.training.rollout": 20}
