@@ -84,6 +84,8 @@ def test_an_environment_without_a_step_limit_gets_one():
         def decide(self, context):
             return Decision(context.observation.skills[0])
 
+    endless = max(name for name in gymnasium.registry if name.startswith("CliffWalking-v"))
+    assert gymnasium.spec(endless).max_episode_steps is None
     for options, steps in (({}, 1000), ({"max_episode_steps": 7}, 7)):
-        (line,) = Loop([GymnasiumWorld("CliffWalking-v1", options)], Stubborn(None), episodes=1)
+        (line,) = Loop([GymnasiumWorld(endless, options)], Stubborn(None), episodes=1)
         assert line["steps"] == steps
