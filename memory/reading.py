@@ -8,7 +8,7 @@ from tarfile import TarFile, TarInfo
 from cogagent.errors import InputError
 from cogagent.files.archives import each_file
 from cogagent.files.table_file import Row, read_table
-from cogagent.files.text_file import decode, plain_suffix, read_text
+from cogagent.files.text_file import decode, plain_name, plain_suffix, read_text
 from cogagent.memory.associative import DEFAULT, AssociativeMemory
 from cogagent.memory.words import fold, name_cues, paragraphs, sentences
 
@@ -41,7 +41,7 @@ def learn_text(
     def snapshots() -> Iterator[Snapshot]:
         keep, mentions = frozenset(forms), [fold(item) for item in items or ()]
         for name, text in (document for path in paths for document in _documents(Path(path))):
-            title = name_cues("_".join(fold(name.stem).split())) if titles else ()
+            title = name_cues("_".join(fold(plain_name(name).stem).split())) if titles else ()
             for paragraph in paragraphs(text, plain_suffix(name) in (".md", ".markdown")):
                 if not items:
                     yield from ((words, title, 1) for words in sentences(paragraph))

@@ -43,9 +43,14 @@ def _goes_past(file: BinaryIO, limit: int) -> bool:
     return bool(beyond)
 
 
+def plain_name(path: PurePath) -> PurePath:
+    """A file's name without the suffix of any compression."""
+    return path.with_suffix("") if path.suffix.lower() in _UNPACKERS else path
+
+
 def plain_suffix(path: PurePath) -> str:
     """A file's suffix in lower case, before that of any compression."""
-    return (path.with_suffix("") if path.suffix.lower() in _UNPACKERS else path).suffix.lower()
+    return plain_name(path).suffix.lower()
 
 
 def decode(content: bytes | bytearray, path: Path) -> str:

@@ -1,4 +1,4 @@
-"""Files that a reader once took wrongly, or met with a traceback."""
+"""Files that are easily misread."""
 
 import gzip
 import json
@@ -11,6 +11,7 @@ import cogagent
 from cogagent.errors import InputError
 from cogagent.files.table_file import read_table
 from cogagent.memory import AssociativeMemory
+from cogagent.memory.reading import learn_text
 from cogagent.worlds.text.compiling import game_files, read_game
 from cogagent.worlds.text.jericho import JerichoWorld
 from tests.files.mutation import no_hang
@@ -111,3 +112,9 @@ def test_a_damaged_run_is_refused_by_file(tmp_path, file, content, message):
     (shutil.copytree(RUN, tmp_path / "run") / file).write_text(content)
     with pytest.raises(InputError, match=message):
         cogagent.Result(tmp_path / "run").trace()
+
+
+def test_a_packed_page_has_the_title_of_a_plain_one(tmp_path):
+    (tmp_path / "Red Sand.md.gz").write_bytes(gzip.compress(b"Use a shovel."))
+    learn_text(memory := AssociativeMemory(), [tmp_path], titles=True)
+    assert set(memory.counts()) == {"red_sand", "red", "sand", "*_sand", "use", "shovel"}
