@@ -37,6 +37,10 @@ class WorldFault(CogagentError):
     """A world has failed. Raised in a step, it costs that episode; raised in a reset, it ends the run."""
 
 
+class Caveat(UserWarning):
+    """A world works, but lacks something. It is one of the world's ``caveats``."""
+
+
 @contextmanager
 def placed(*at: str | int) -> Iterator[None]:
     """Put a mistake inside the block at, or below, this place."""

@@ -110,6 +110,15 @@ class World(ABC):
     """What it can share with the other worlds of a batch, which all get the first one's."""
     findings: dict[Any, Any] | None = None
     """In a batch, what it has found that ``shared`` has yet to absorb."""
+    caveats: Sequence[str] = ()
+    """What it lacks with its settings, for a run's warnings."""
+    lasting: Sequence[str] = ()
+    """The fields of ``record`` that a reset fixes. An episode's line keeps them even if the world's process dies."""
+
+    @classmethod
+    def fragile(cls, settings: Mapping[str, Any]) -> str | None:
+        """What, with these settings, may crash the world's process, such as a file. A run then gives it a worker."""
+        return None
 
     @abstractmethod
     def reset(self, seed: int) -> Observation:

@@ -13,10 +13,12 @@ from cogagent.errors import SettingError, expect
 from cogagent.experiments.cell import Cell
 from cogagent.experiments.condition import Condition
 from cogagent.experiments.kept_memory import KeptMemory
+from cogagent.experiments.settings import Part
 from cogagent.experiments.study import Study
 from cogagent.experiments.tracing import Tracer
 from cogagent.files.arrays import prefixed, under
 from cogagent.loop import Loop, Policy, open_batch
+from cogagent.loop.worker import WorldLost
 from cogagent.memory.warm import warm_up
 from cogagent.worlds import Metric, World
 
@@ -51,7 +53,9 @@ class Episodes(Study):
             offered = getattr(world.factory, "privileges", None)
             if isinstance(offered, frozenset) and (lacking := set(policy.privileges(phase == "train")) - offered):
                 raise SettingError(f"it needs '{min(lacking)}', which {world.kind} does not give", ("policy",))
-            if condition.repeatable and not condition.loop.isolate:  # Any other world may be costly to build.
+            if _fragile(condition, phase):
+                warnings += _try_apart(condition, phase)
+            elif condition.repeatable and not condition.loop.isolate:  # Any other world may be costly to build.
                 with closing(world.build(phase=phase)) as built:
                     _limits(condition, phase, built)
                     warnings += check_policy(policy, built)
@@ -146,15 +150,35 @@ def check_policy(policy: Policy, world: World) -> list[SettingError]:
         raise error.within("policy") from error
 
 
+def _fragile(condition: Condition, phase: str) -> str | None:
+    world = condition.world_for(phase)
+    return _class_of(world).fragile(world.settings)
+
+
+def _try_apart(condition: Condition, phase: str) -> list[SettingError]:
+    """Build a world in a worker, where it cannot crash the check. Returns its caveats."""
+    world = condition.world_for(phase)
+    if phase == "test" and "train_world" not in condition.parts and condition.budget.train != 0:
+        return []
+    try:
+        with open_batch(partial(world.build, phase=phase), 1, 1) as (built,):
+            _limits(condition, phase, built)
+            return [SettingError(caveat, ("world",)) for caveat in built.caveats]
+    except WorldLost as loss:
+        raise SettingError(
+            f"{_fragile(condition, phase)} cannot be played: as it started, {loss}", ("world",)
+        ) from None
+
+
 def open_worlds(
     condition: Condition, phase: str, on_gpu: bool = False, journal: Path | None = None
 ) -> AbstractContextManager[list[World]]:
     """The batch of worlds for a phase, closed afterwards."""
     make = partial(condition.world_for(phase).build, phase=phase, journal=journal)
-    return open_batch(make, condition.loop.worlds, _processes(condition, on_gpu), condition.loop.deadline)
+    return open_batch(make, condition.loop.worlds, _processes(condition, phase, on_gpu), condition.loop.deadline)
 
 
-def _processes(condition: Condition, on_gpu: bool = False) -> int:
+def _processes(condition: Condition, phase: str, on_gpu: bool = False) -> int:
     loop = condition.loop
     if loop.isolate:
         return loop.processes or loop.worlds
@@ -162,7 +186,7 @@ def _processes(condition: Condition, on_gpu: bool = False) -> int:
         from loky import cpu_count
 
         return min(GPU_PROCESSES, int(cpu_count()))
-    return loop.processes or 0
+    return int(bool(_fragile(condition, phase))) if loop.processes is None else loop.processes
 
 
 def first_seed(cell: Cell, phase: str, world: World) -> int:
@@ -191,5 +215,9 @@ def _limits(condition: Condition, phase: str, world: World) -> tuple[float, floa
 
 def world_class(condition: Condition) -> type[World]:
     """The class that names and summarises a condition's metrics."""
-    factory = condition.world.factory
+    return _class_of(condition.world)
+
+
+def _class_of(world: Part) -> type[World]:
+    factory = world.factory
     return factory if isinstance(factory, type) and issubclass(factory, World) else World

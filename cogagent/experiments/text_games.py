@@ -17,6 +17,7 @@ from cogagent.experiments.episodes import Episodes, Session, world_class
 from cogagent.experiments.study import Conclusion
 from cogagent.files.validation import one_or_more
 from cogagent.loop import Context, Decision
+from cogagent.loop.loop import FalseStarts
 from cogagent.policies.explorer import Explorer
 from cogagent.reports.latex import latex
 from cogagent.skills import Skill
@@ -58,7 +59,11 @@ class TextGames(Episodes):
         for number, game in enumerate(games):
             if game in games[:number]:
                 raise SettingError(f"{game} is listed twice", ("world", "game", number))
-        return list(super().check(_with_game(condition, games[0])) or ())
+        found = list(super().check(_with_game(condition, games[0])) or ())
+        for game in games[1:]:  # One that Jericho knows can fail no check that the first has passed.
+            if world_class(condition).fragile((own := _with_game(condition, game)).world.settings):
+                found += super().check(own) or ()
+        return found
 
     def metrics(self, condition: Condition) -> Mapping[str, Metric]:
         return {**super().metrics(condition), "curve_mean": CURVE_MEAN}
@@ -66,7 +71,12 @@ class TextGames(Episodes):
     def run(self, cell: Cell) -> Mapping[str, float]:
         cell.condition = _with_game(cell.condition, cell.part)
         session = _GameSession(cell)
-        session.live()
+        try:
+            session.live()
+        except FalseStarts as error:
+            if cell.part is None:
+                raise
+            cell.write("given_up", {"why": f"{cell.part} was given up: {error}"})
         lines = [{**line, "actions": None} for line in cell.read("episodes")]
         metrics = world_class(cell.condition).summarise(lines) | text_scores.curve_mean(lines)
         session.describe(lines, metrics)
@@ -76,6 +86,7 @@ class TextGames(Episodes):
         conclusion = super().conclude(condition, cells)
         rows = text_scores.table([row for cell in cells for row in cell.read("games")])
         advantages = text_scores.advantages(condition, cells[0].record.privileges)
+        conclusion.failure = "; ".join(row["why"] for cell in cells for row in cell.read("given_up")) or None
         conclusion.files["scores.csv"] = text_scores.with_advantages(rows, advantages)
         printed = text_scores.beside_published(rows, condition.name, advantages)
         conclusion.files[f"scores-{condition.name}.tex"] = latex(printed)
@@ -102,7 +113,7 @@ class _GameSession(Session):
         known = next((line["game"] for line in lines if "game" in line), self.game)
         steps = sum(line["steps"] for line in lines if line["phase"] == "train")
         self.cell.write("games", {"game": self.game, "known_as": known, "max_score": most, **metrics, "steps": steps})
-        curve = text_scores.curve(lines, self.cell.condition.loop.worlds)
+        curve = text_scores.curve(lines, self.cell.condition.loop.worlds) if "score" in metrics else ()
         for table, rows in (("curve", curve), ("graph", self._triples())):
             for row in rows:
                 self.cell.write(table, {"game": self.game, **row})

@@ -122,7 +122,14 @@ def beside_published(rows: Sequence[Row], name: str, ours: str) -> Table:
     columns = ("game", *published.AGENTS, *OURS, "max_score")
     notes = " ".join(f"{agent}: {own}." for agent, own in {**published.ADVANTAGES, name: ours}.items())
     caption = f"Scores of {name} (score, score_new_seeds, best) beside those of {published.SOURCE}. Advantages. {notes}"
+    caption += unscored(rows)
     return Table(columns, [[spelt(row, column) for column in columns] for row in rows], caption, totals=True)
+
+
+def unscored(rows: Sequence[Mapping[str, Any]]) -> str:
+    """A sentence for a caption, on the games that have no score, if there are any."""
+    games = ", ".join(str(row["game"]) for row in rows if row["game"] != MEAN and row["best"] is None)
+    return games and f" Jericho has no bindings for {games}, so no score can be read there."
 
 
 def spelt(row: Mapping[str, Any], column: str) -> str:

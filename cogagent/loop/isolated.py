@@ -14,6 +14,8 @@ from cogagent.worlds.world import Shared, together
 class IsolatedWorld(World):
     """Runs ``make()`` in a child process, and gives each call ``deadline`` seconds."""
 
+    _lasting: dict[str, Any]
+
     def __init__(self, make: Callable[[], World], deadline: float = 30.0) -> None:
         worker = Worker(make, 1, deadline)
         worker.ready()
@@ -32,9 +34,11 @@ class IsolatedWorld(World):
 
     def reset(self, seed: int) -> Observation:
         seat = self.worker.seats[self.seat]
-        seat.lost, seat.history = None, []
+        seat.lost, seat.history, self._lasting = None, [], {}
         answers = call_all([(self, "__setattr__", ("granted", self.granted)), (self, "reset", (seed,))])
         observation: Observation = unless_error(answers[-1])
+        record = self.call("record") if self.lasting else {}
+        self._lasting = {name: record[name] for name in self.lasting if name in record}
         return observation
 
     def step(self, skill: Skill) -> Outcome:
@@ -42,7 +46,7 @@ class IsolatedWorld(World):
         return outcome
 
     def record(self) -> dict[str, Any]:
-        return self._try("record") or {}
+        return self._try("record") or dict(self._lasting)
 
     def resume(self, record: Mapping[str, Any]) -> None:
         self._try("resume", record)
@@ -69,7 +73,7 @@ class IsolatedWorld(World):
             return self.call(method, *args)
 
     def _sit(self, worker: Worker, seat: int, copies: Shared) -> Self:
-        self.worker, self.seat = worker, seat
+        self.worker, self.seat, self._lasting = worker, seat, {}
         vars(self).update(worker.traits, shared=None)
         if worker.traits["shared"]:
             self.shared, self.findings = copies, worker.seats[seat].findings

@@ -20,6 +20,10 @@ TICK_SECONDS = 0.25
 _OWN_FIELDS = frozenset(("condition", "seed", "phase", "episode", "world_seed", "steps", "actions"))
 
 
+class FalseStarts(CogagentError):
+    """A world cannot be played: its episodes fail as they begin."""
+
+
 class Observer:
     """Follows a loop without changing it."""
 
@@ -130,11 +134,10 @@ class Loop:
             while index not in self._playing and self._may_start():
                 episode, self.started = self.started, self.started + 1
                 try:
-                    play = self._reset(index, episode)
+                    self.policy.begin(self._reset(index, episode).context)
                 except WorldLost as fault:
-                    yield self._line(episode, 0.0, [], {"fault": str(fault)})
-                else:
-                    self.policy.begin(play.context)
+                    self._playing.pop(index, None)
+                    yield self._line(episode, 0.0, [], self.worlds[index].record() | {"fault": str(fault)})
 
     def _may_start(self) -> bool:
         return self.started < self.max_episodes and self.steps + len(self._playing) < self.max_steps
@@ -149,14 +152,27 @@ class Loop:
         return play
 
     def _play(self, plays: list[_Play]) -> list[dict[str, Any]]:
-        """Step these episodes until one ends, the steps run out or a tick is due. Returns the ended ones' lines."""
+        """Step these episodes for a while, and return the lines of those that ended.
+
+        A world may be lost as the policy asks it something. That breaks off the policy's work on all of them.
+        """
+        ended: dict[int, str | None] = {}
+        try:
+            self._step(plays, ended)
+        except WorldLost as fault:
+            ended = {play.context.index: str(fault) for play in plays} | ended
+        lines = [self._end(self._playing[index], {"fault": fault} if fault else {}) for index, fault in ended.items()]
+        self._settle()
+        return lines
+
+    def _step(self, plays: list[_Play], ended: dict[int, str | None]) -> None:
+        """Step until an episode ends, the steps run out or a tick is due. ``ended`` gets each one's fault, or None."""
         contexts = [play.context for play in plays]
         act, learning = self.policy.act, self.learning
         traced = any(context.traced for context in contexts)
         isolated = [play.world for play in plays if isinstance(play.world, IsolatedWorld)]
         parallel = len(isolated) == len(plays)
         due = monotonic() + TICK_SECONDS
-        ended: list[tuple[_Play, Outcome]] = []
         while not ended and self.steps + len(plays) <= self.max_steps:
             decisions = act(contexts)
             if traced:
@@ -176,7 +192,7 @@ class Loop:
                 if play.followed:
                     self.observer.stepped(transitions[-1])
                 if outcome.terminated or outcome.truncated or outcome.fault:
-                    ended.append((play, outcome))
+                    ended[context.index] = outcome.fault
             self.steps += len(plays)
             if learning:
                 self.policy.learn(transitions)
@@ -184,9 +200,6 @@ class Loop:
                 self._settle()
             if monotonic() > due:
                 break
-        lines = [self._end(play, {"fault": outcome.fault} if outcome.fault else {}) for play, outcome in ended]
-        self._settle()
-        return lines
 
     def _settle(self) -> None:
         if self.shared and (
@@ -213,7 +226,7 @@ class Loop:
     def _line(self, episode: int, score: float, actions: list[str | Skill], fields: dict[str, Any]) -> dict[str, Any]:
         self._false_starts = self._false_starts + 1 if "fault" in fields and len(actions) < 2 else 0
         if self._false_starts >= MAX_FALSE_STARTS:
-            raise CogagentError(f"{MAX_FALSE_STARTS} episodes in a row failed at once; the last: {fields['fault']}")
+            raise FalseStarts(f"{MAX_FALSE_STARTS} episodes in a row failed at once; the last: {fields['fault']}")
         phase = "train" if self.learning else "test"
         line = {"phase": phase, "episode": episode, "world_seed": self.seed + episode, "score": score}
         return {**line, "steps": len(actions), **fields, "actions": list(map(str, actions))}

@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,12 +13,12 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
-from cogagent.errors import CogagentError, WorldFault, describe
+from cogagent.errors import Caveat, CogagentError, WorldFault, describe
 from cogagent.worlds import World
 from cogagent.worlds.world import together
 
 START_SECONDS = 120.0
-_COPIED = ("repeatable", "episodes", "skills", "cues", "privileges", "shows")
+_COPIED = ("repeatable", "episodes", "skills", "cues", "privileges", "shows", "caveats", "lasting")
 
 
 class WorldLost(WorldFault):
@@ -176,6 +177,7 @@ def follow_parent(parent: int) -> None:
 
 def _serve(make: Callable[[], World], count: int, pipe: Any, parent: int) -> None:
     follow_parent(parent)
+    warnings.simplefilter("ignore", Caveat)  # The parent gets them, and each new worker would repeat them.
     with suppress(EOFError, OSError):
         try:
             worlds = together([make() for _ in range(count)])

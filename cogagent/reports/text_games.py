@@ -49,6 +49,7 @@ def _scores(result: Result) -> Iterator[Table | str]:
             continue
         strong = {(at, columns.index(agent)) for at, row in enumerate(rows) for agent in _leaders(row)}
         caption = f"{name}: score, score_new_seeds and best are ours; the others are from {published.SOURCE}."
+        caption += text_scores.unscored(rows)
         cells = [[text_scores.spelt(row, column) for column in columns] for row in rows]
         yield Table(columns, cells, f"{caption} Advantages of {name}: {last['score']}.", strong)
     theirs = " ".join(f"{agent}: {own}." for agent, own in published.ADVANTAGES.items())

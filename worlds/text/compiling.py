@@ -12,7 +12,7 @@ from cogagent.errors import InputError, require
 from cogagent.files.atomic import make_folder
 from cogagent.files.json_file import Shape, parse_json
 from cogagent.files.text_file import read_text
-from cogagent.worlds.text.story import REBUILD, read_story
+from cogagent.worlds.text.story import REBUILD, is_intact, read_story
 
 MAX_JSON_BYTES = 10_000_000
 _SUFFIXES = (".ulx", ".json", ".z8")
@@ -81,9 +81,11 @@ def _checked(path: Path) -> Path:
         raise InputError(f"{path} cannot be played: {REBUILD}")
     described = json_of(path)
     if path.suffix.lower() != ".json":
-        read_story(path)
+        story = read_story(path)
         if not described.exists():
             raise InputError(f"there is no file {described}; without it, play {path.name} in the world `jericho`")
+        if not is_intact(story):
+            raise InputError(f"{path} is damaged: its checksum is wrong. Give {described.name}, to compile it again")
     _check_once(described, described.stat().st_mtime_ns if described.exists() else 0)
     return path
 

@@ -3,6 +3,7 @@
 import ctypes
 import hashlib
 import os
+import re
 import threading
 import unicodedata
 import weakref
@@ -17,7 +18,7 @@ from numpy.typing import NDArray
 
 from cogagent.errors import InputError, require
 from cogagent.worlds.text import processor as cpu
-from cogagent.worlds.text.grammar import NESTED, Grammar, decode
+from cogagent.worlds.text.grammar import Grammar, abbreviations_loop, decode
 from cogagent.worlds.text.recent import Recent
 from cogagent.worlds.text.story import length_of, read_story, word
 
@@ -31,6 +32,9 @@ PROBES_PER_STEP = 50
 PRINT = 0xB2
 REMEMBERED_TURNS = 30_000
 FAULTS = {cpu.HALTED: "the game halted with a run-time error", cpu.HUNG: "the game hung"}
+_LAST_QUESTION = re.compile(r"(?:like to|Type) RESTART, RESTORE[^>]*>.*\s*$")
+"""What Inform's and Infocom's games ask once they have ended."""
+_VICTORY = re.compile(r"\*\*\* +(?:You have won|The End)")
 _UNTYPABLE = dict.fromkeys((*range(32), 127, ord("\\")), " ") | {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}
 
 
@@ -66,6 +70,11 @@ def open_story(path: Path) -> "Emulator":
     return _open(path, read_story(path))
 
 
+def bindings_of(story: bytes) -> dict[str, Any]:
+    """What Jericho has on file about exactly these bytes. It is empty for any other story."""
+    return dict(require("jericho.jericho", "text")._load_bindings(hashlib.md5(story).hexdigest()) or {})
+
+
 class Emulator:
     """Runs a story file on Jericho's Frotz, with Jericho's knowledge of its score, its endings and its changes."""
 
@@ -77,7 +86,9 @@ class Emulator:
         self.supported = bool(self._frotz.is_supported(os.fsencode(path)))
         """Whether Jericho knows where the game keeps its score and its player."""
         self.names = _object_names(story)
-        if not self.supported and NESTED in "".join(self.names):  # Frotz would follow them until it crashed.
+        if not (bindings := bindings_of(story)) and abbreviations_loop(
+            story
+        ):  # Frotz would follow them until it crashed.
             raise InputError(f"{path} cannot be played: its table of abbreviations is damaged")
         self._rom = ctypes.create_string_buffer(story)
         self._original = np.frombuffer(story[: length_of(story)].ljust(MEMORY_BYTES, b"\xff"), np.uint8)
@@ -96,7 +107,8 @@ class Emulator:
         self._machine[cpu.PLAYER] = self.player
         special = ctypes.POINTER(ctypes.c_uint16).in_dll(self._frotz, "special_ram_addrs")
         self._special = np.array(special[: self._frotz.get_special_ram_size()], np.int64)
-        bindings = jericho._load_bindings(hashlib.md5(story).hexdigest())
+        self.name: str = bindings.get("name", str(path))
+        """What finds the story again: Jericho's name for it, or else its path."""
         templates = jericho.TemplateActionGenerator(bindings).templates if bindings else None
         self.grammar = Grammar(bindings.get("name", path.stem), story, templates, self._frotz.get_max_score())
         self._find_prompt(self._calibrate(first))
@@ -164,6 +176,8 @@ class Emulator:
         if status in FAULTS:
             return Turn(state, "", score, command, fault=f"{FAULTS[status]} on '{command}'")
         text = ctypes.string_at(reply).decode("cp1252", "replace")
+        if not self.supported and _LAST_QUESTION.search(text):
+            flags |= cpu.VALID | (cpu.WON if _VICTORY.search(text) else cpu.LOST)
         over = bool(flags & (cpu.WON | cpu.LOST))
         return Turn(after.tobytes(), text, score, command, bool(flags & cpu.VALID), bool(flags & cpu.WON), over)
 

@@ -24,6 +24,7 @@ class TextGame(World):
         "steps": Metric("commands in an episode", low=0),
         "probes": Metric("commands tried on the emulator outside play, in all", low=0, total=True),
     }
+    lasting = ("game", "game_seed", "max_score")
 
     @classmethod
     def summarise(cls, episodes: Sequence[Mapping[str, Any]]) -> dict[str, float]:
@@ -36,9 +37,14 @@ class TextGame(World):
             for name in ("score", "normalised") if suffix else ("score", "normalised", "steps"):
                 if values := [line[name] for line in scored if line.get(name) is not None]:
                     summary[name + suffix] = fmean(values)
-        if episodes:
-            summary["best"] = float(max(line["score"] for line in trained or tested))
-        return summary
+        if not episodes or not is_scored(episodes):
+            return {name: summary[name] for name in ("probes", "steps") if name in summary}
+        return summary | {"best": float(max(line["score"] for line in trained or tested))}
+
+
+def is_scored(episodes: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether the lines' scores are the game's. Jericho gives a maximum of 0 where it cannot read the score."""
+    return any(line["score"] for line in episodes) or all(line.get("max_score") != 0 for line in episodes)
 
 
 def scored(score: float, max_score: float | None) -> dict[str, Any]:

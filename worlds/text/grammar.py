@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice
 
 from cogagent.worlds.text.story import word
 
-NESTED = "\uffff"
-"""Stands for an abbreviation within an abbreviation, which the standard forbids."""
 ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ \n0123456789.,!?_#'\"/\\-:()"
 WORDS = re.compile(r"[a-z0-9]+(?:[-'][a-z0-9]+)*")
 _PLAIN = "north south east west northeast northwest southeast southwest up down enter exit wait jump"
@@ -84,6 +84,31 @@ def decode(story: bytes, address: int, words: int) -> str:
     return _spell(story, _codes(story, address, words), True)
 
 
+def abbreviations_loop(story: bytes) -> bool:
+    """Whether an abbreviation leads back to itself, so that its text has no end."""
+    count = 96 if story[0] >= 3 and word(story, 24) else 0
+    try:
+        TopologicalSorter({number: _used(_abbreviation(story, number)) for number in range(count)}).prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def _abbreviation(story: bytes, number: int) -> list[int]:
+    return _codes(story, 2 * word(story, word(story, 24) + 2 * number), 64)
+
+
+def _used(codes: list[int]) -> Iterator[int]:
+    """The numbers of the abbreviations in a text."""
+    rest, shifted = iter(codes), False
+    for code in rest:
+        if shifted and code == 6:  # The next two are the halves of a character.
+            list(islice(rest, 2))
+        elif 1 <= code <= 3:
+            yield from (32 * (code - 1) + index for index in islice(rest, 1))
+        shifted = code == 5
+
+
 def _codes(story: bytes, address: int, words: int) -> list[int]:
     codes: list[int] = []
     for place in range(address, address + 2 * words, 2):
@@ -104,10 +129,7 @@ def _spell(story: bytes, codes: list[int], expand: bool) -> str:
         elif code >= 6 or code == 0:
             text += alphabet[26 * row + code - 6] if code else " "
         elif code <= 3 and expand:
-            start = 2 * word(story, word(story, 24) + 64 * (code - 1) + 2 * next(rest, 0))
-            text += _spell(story, _codes(story, start, 64), False)
-        elif code <= 3 <= story[0]:
-            text += NESTED
+            text += _spell(story, _abbreviation(story, 32 * (code - 1) + next(rest, 0)), False)
         row = code - 3 if code in (4, 5) else 0
     return text
 

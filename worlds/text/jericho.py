@@ -7,23 +7,25 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, validate_call
 
-from cogagent.errors import InputError, suggest
+from cogagent.errors import Caveat, InputError, suggest
 from cogagent.files.paths import InputPath
+from cogagent.files.validation import one_or_more
 from cogagent.memory import AssociativeMemory
 from cogagent.skills import Skill
 from cogagent.skills.text import spell
-from cogagent.worlds.text.emulator import Thing, Turn, open_story
+from cogagent.worlds.text.emulator import Thing, Turn, bindings_of, open_story
 from cogagent.worlds.text.game import SEEDS, TextGame, jericho_seed, scored, screen
 from cogagent.worlds.text.grammar import Grammar
 from cogagent.worlds.text.processor import VALID
 from cogagent.worlds.text.recall import ALL_MODES, RecalledActions
-from cogagent.worlds.text.story import StoryPath
+from cogagent.worlds.text.story import StoryPath, read_story
 from cogagent.worlds.world import Observation, Outcome
 
 UNBOUND = (
     "it plays, but its score and maximum read 0, only the standard endings are seen, "
     "and valid actions come from common templates and the words on the screen"
 )
+AS_TEXTWORLD = "; TextWorld's games are scored in the world `textworld`"
 WAIT = (Skill("wait"),)
 """What is on offer where no command changes anything."""
 
@@ -68,12 +70,19 @@ class JerichoWorld(TextGame):
         self.path: Path = game
         self.emulator = open_story(game)
         if not self.emulator.supported:
-            warnings.warn(f"Jericho has no bindings for {game}: {UNBOUND}", stacklevel=1)
+            hint = AS_TEXTWORLD if game.with_suffix(".json").exists() else ""
+            self.caveats = (f"Jericho has no bindings for {game}: {UNBOUND}{hint}",)
+            warnings.warn(self.caveats[0], Caveat, stacklevel=1)
         self.shared = RecalledActions(self.emulator, AssociativeMemory.load(valid_memory) if valid_memory else None)
         self.max_valid_steps, self.patience, self.offers = valid_steps, patience, valid_actions
         self.fixed_seed, self.phase = game_seed, phase
         self._nouns = self.emulator.grammar.nouns
         self._begin(1 if game_seed is None else game_seed)
+
+    @classmethod
+    def fragile(cls, settings: Mapping[str, Any]) -> str | None:
+        """Frotz's C code trusts a story's text and tables, and only those that Jericho knows are known to be sound."""
+        return next((str(game) for game in one_or_more(settings["game"]) if not bindings_of(read_story(game))), None)
 
     def reset(self, seed: int) -> Observation:
         if self.fixed_seed is not None and self.phase != "test":
@@ -97,9 +106,9 @@ class JerichoWorld(TextGame):
         return Outcome(self._observe(), reward, turn.valid, 1.0, turn.over, spent, turn.fault, turn.command)
 
     def record(self) -> dict[str, Any]:
-        game = {"game": self.emulator.grammar.name if self.emulator.supported else str(self.path)}
+        game = {"game": self.emulator.name, "game_seed": self.game_seed}
         counts = {"valid_steps": self.valid_steps, "probes": self.probes, "won": self.turn.won}
-        return game | {"game_seed": self.game_seed} | scored(self.turn.score, self.emulator.grammar.max_score) | counts
+        return game | scored(self.turn.score, self.emulator.grammar.max_score) | counts
 
     def resume(self, record: Mapping[str, Any]) -> None:
         self.probes = record.get("probes", self.probes)
@@ -138,7 +147,7 @@ class JerichoWorld(TextGame):
 
     def restore(self, snapshot: Snapshot) -> Observation:
         """Go back, or forward, to a snapshot: its score, its count of steps and its random numbers too."""
-        if snapshot.story != self.emulator.checksum:
+        if not isinstance(snapshot, Snapshot) or snapshot.story != self.emulator.checksum:
             raise InputError(f"the snapshot is of another story file than {self.path}")
         self.turn, self.game_seed, self.valid_steps, self.wasted, _ = snapshot
         return self._observe()

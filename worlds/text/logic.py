@@ -45,6 +45,11 @@ class Logic:
             self._ground(rule, self.rules.types.constants_mapping)
         self.start = self._situation(self._mask(self._known.facts))
 
+    def templates(self) -> list[str]:
+        """The game's commands, such as "insert OBJ into OBJ". A direction stands alone, as in other games."""
+        commands = self.rules.inform7_commands.values()
+        return sorted({_PLACEHOLDER.sub(SLOT, command).removeprefix("go ") for command in commands})
+
     def after(self, situation: Situation, event: str) -> Situation:
         """What follows an event such as "taking the apple". One that matches no action changes nothing."""
         facts, reporting = situation.key, self._events.get(event.lower(), {})

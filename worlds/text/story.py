@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import ValidationInfo, WrapValidator
 
 from cogagent import data
@@ -50,6 +51,11 @@ def word(story: bytes, address: int) -> int:
 def length_of(story: bytes) -> int:
     """The length that the header gives, or the file's where it gives none."""
     return word(story, 26) * (2 if story[0] <= 3 else 4 if story[0] <= 5 else 8) or len(story)
+
+
+def is_intact(story: bytes) -> bool:
+    """Whether the bytes add up to the header's checksum, as those of any story that Inform compiles do."""
+    return int(np.frombuffer(story, np.uint8)[64 : length_of(story)].sum()) & 0xFFFF == word(story, 28)
 
 
 def _problem(story: bytes, path: Path) -> str | None:

@@ -1,7 +1,8 @@
 """Games made with TextWorld."""
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, reduce
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -15,11 +16,13 @@ from cogagent.skills.text import spell
 from cogagent.worlds.text.compiling import game_files, json_of, load_game
 from cogagent.worlds.text.emulator import Turn, open_story
 from cogagent.worlds.text.game import TextGame, scored, screen
+from cogagent.worlds.text.grammar import Grammar
 from cogagent.worlds.text.logic import Logic, Situation
 from cogagent.worlds.world import Observation, Outcome
 
 GAME_SEED = 1
 OPEN_GAMES = 128
+RESTART_ASKED = "want to restart?"
 _PROMPT = re.compile(r"(?<!\s)\s*>[^>]*$")
 _SCORE = re.compile(r"<score>\s*(-?\d+)\s*</score>")
 _TAGGED = re.compile(r"<(score|moves)>.*?</\1>", re.DOTALL)
@@ -59,7 +62,12 @@ class Game:
         self.introduction = self.read(turn.text)[0]
         for command in ("tw-extra-infos score", "tw-trace-actions"):
             turn = self.emulator.step(turn.state, command)
-        self.start = Turn(turn.state, "", 0)
+        self.start = Turn(turn.state, self.introduction, 0)
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        """The commands of its rules, and its dictionary."""
+        return Grammar(self.source.stem, self.emulator.story, self.logic.templates(), self.max_score)
 
     def _read(self, reply: str) -> tuple[str, list[str], int | None]:
         """What a player sees of a reply, the events in it, and the score."""
@@ -82,12 +90,23 @@ def _open(path: Path, stamps: tuple[int, ...]) -> Game:
 
 
 class Snapshot(NamedTuple):
-    """An episode at one moment. It is immutable."""
+    """An episode at one moment. It is immutable, and can be pickled."""
 
     game: Game
     turn: Turn
     situation: Situation
-    steps: int
+    steps: int = 0
+    valid_steps: int = 0
+    events: tuple[str, ...] = ()
+    """What has brought the situation about, whose key means nothing to another process."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, (self.game.source, self.turn, self.steps, self.valid_steps, self.events)
+
+
+def _rebuild(path: Path, turn: Turn, steps: int, valid_steps: int, events: tuple[str, ...]) -> Snapshot:
+    logic = (game := open_game(path)).logic
+    return Snapshot(game, turn, reduce(logic.after, events, logic.start), steps, valid_steps, events)
 
 
 class TextWorld(TextGame):
@@ -97,7 +116,7 @@ class TextWorld(TextGame):
     """
 
     extras = {"jericho": "text", "textworld": "text"}  # noqa: RUF012
-    privileges = frozenset({"describe", "snapshot", "restore"})
+    privileges = frozenset({"describe", "grammar", "probe", "snapshot", "restore"})
 
     @validate_call
     def __init__(
@@ -111,36 +130,60 @@ class TextWorld(TextGame):
 
     def reset(self, seed: int) -> Observation:
         game = open_game(self.game_file(seed % (self.episodes or 1)))
-        return self.restore(Snapshot(game, game.start._replace(text=game.introduction), game.logic.start, 0))
+        self.probes = 0
+        return self.restore(Snapshot(game, game.start, game.logic.start))
 
     def game_file(self, number: int) -> Path:
         """The file of one of the games."""
         return self.files[number]
 
     def step(self, skill: Skill) -> Outcome:
-        game, before, situation, steps = self.now
+        before = self.now.turn
         if before.over or before.fault:
             return Outcome(self._observe(), success=False, terminated=before.over, fault=before.fault)
+        observation, turn = self.restore(self._after(skill)), self.now.turn
+        spent, reward = not turn.over and self.now.steps >= self.max_steps, float(turn.score - before.score)
+        return Outcome(observation, reward, turn.valid, 1.0, turn.over, spent, turn.fault, turn.command)
+
+    def _after(self, skill: Skill) -> Snapshot:
+        game, before, situation, steps, valid_steps, history = self.now
         turn = game.emulator.step(before.state, spell(skill))
         text, events, score = game.read(turn.text)
-        for event in events:
-            situation = game.logic.after(situation, event)
+        if RESTART_ASKED in before.text and game.introduction.strip() in text:  # It would report no more events.
+            turn = game.start._replace(command=turn.command, valid=True)
+            return Snapshot(game, turn, game.logic.start, steps + 1, valid_steps + 1)
+        situation = reduce(game.logic.after, events, situation)
         won, score = "*** The End ***" in text, before.score if score is None else score
         over = turn.over or won or "*** You lost! ***" in text
         valid = over or score != before.score or situation.key != self.now.situation.key
         turn = Turn(turn.state, text, score, turn.command, valid, won, over, turn.fault)
-        observation = self.restore(Snapshot(game, turn, situation, steps + 1))
-        spent = not over and steps + 1 >= self.max_steps
-        return Outcome(observation, float(score - before.score), valid, 1.0, over, spent, turn.fault, turn.command)
+        return Snapshot(
+            game, turn, situation, steps + 1, valid_steps + valid, (*history, *events) if valid else history
+        )
 
     def record(self) -> dict[str, Any]:
         game, turn = self.now.game, self.now.turn
         files = {"game": str(game.story), "source": str(game.source)}
-        return files | {"game_seed": GAME_SEED, "won": turn.won} | scored(turn.score, game.max_score)
+        probes = {"probes": self.probes} if self.probes else {}
+        return files | {"game_seed": GAME_SEED, "won": turn.won} | scored(turn.score, game.max_score) | probes
 
     def render(self) -> str:
-        game, turn, _, steps = self.now
+        game, turn, _, steps, *_ = self.now
         return screen(turn.command, turn.fault or turn.text, f"score {turn.score}/{game.max_score}, step {steps}")
+
+    def probe(self, skills: Sequence[Skill], first: bool = False) -> list[bool]:
+        """Whether each command would be valid, and nothing more. With ``first``, the list ends at the first that is."""
+        found: list[bool] = []
+        for skill in skills:
+            found.append(self._after(skill).turn.valid)
+            if first and found[-1]:
+                break
+        self.probes += len(found)
+        return found
+
+    def grammar(self) -> Grammar:
+        """The game's templates and dictionary."""
+        return self.now.game.grammar
 
     def describe(self) -> tuple[str, str]:
         """The replies to "look" and "inventory", with no time passing."""
@@ -160,6 +203,6 @@ class TextWorld(TextGame):
         return self._observe()
 
     def _observe(self) -> Observation:
-        game, turn, situation, steps = self.now
+        game, turn, situation, _, valid_steps, _ = self.now
         status = {"score": turn.score, "max_score": game.max_score}
-        return Observation(game.emulator.grammar.nouns(turn.text), situation.skills, steps, turn.text, status)
+        return Observation(game.emulator.grammar.nouns(turn.text), situation.skills, valid_steps, turn.text, status)

@@ -8,6 +8,7 @@ import cogagent
 from cogagent.errors import InputError
 from cogagent.loop import Decision, Policy
 from cogagent.skills import Skill
+from cogagent.worlds.text.grammar import abbreviations_loop
 from cogagent.worlds.text.jericho import JerichoWorld
 
 pytestmark = pytest.mark.filterwarnings("ignore:Jericho has no bindings")
@@ -35,6 +36,12 @@ FAULTS = {
 }
 
 
+CRASH = "e1 13 02fe 00 8405  87 02fe"
+"""Make an abbreviation of itself, and print it. Frotz's own stack overflows."""
+ON_X = "d0 1f 0300 02 00  41 00 78 c5  8c ffe8"
+"""Read again, unless the command starts with an x."""
+
+
 def assemble(folder, code, start=READ):
     """A version 5 story that reads a command and then runs the code. At 0x500 is a routine that calls itself."""
     story = bytearray(0x600)
@@ -42,6 +49,9 @@ def assemble(folder, code, start=READ):
     struct.pack_into(">6H", story, 4, 0x400, 0x410, 0x400, 0x40, 0x100, 0x400)
     struct.pack_into(">H", story, 26, len(story) // 4)
     struct.pack_into(">6x4H6x4H", story, 0x40 + 126, 2, 0, 0, 0xE0, 0, 0, 0, 0xE0)
+    struct.pack_into(">H", story, 24, 0x200)
+    struct.pack_into(">96H", story, 0x200, *[0x2FE // 2] * 96)
+    story[0x2FE:0x300] = b"\x94\xa5"
     story[0x300], story[0x380], story[0x401] = 100, 10, 9
     program = start + bytes.fromhex(code)
     story[0x410 : 0x410 + len(program)] = program
@@ -65,6 +75,77 @@ def test_a_story_that_goes_wrong_costs_one_episode(name, tmp_path):
 def test_a_story_that_hangs_at_its_start_is_refused(tmp_path):
     with pytest.raises(InputError, match="before its first prompt"):
         JerichoWorld(assemble(tmp_path, "8c ffff", start=b""))
+
+
+def test_a_crash_of_frotz_costs_one_episode_wherever_it_comes(tmp_path, capfd):
+    class Crasher(Policy):
+        def privileges(self, learning):
+            return ["probe"]
+
+        def begin(self, context):
+            context.ask("probe", [Skill("x" if context.episode == 0 else "go")])
+
+        def decide(self, context):
+            context.ask("probe", [Skill("x" if (context.episode, context.steps) == (1, 2) else "go")])
+            return Decision(Skill("x" if (context.episode, context.steps) == (2, 1) else "go"))
+
+    cogagent.register("policy", "crasher", Crasher)
+    world = {"kind": "jericho", "game": str(assemble(tmp_path, ON_X + CRASH)), "patience": 3, "game_seed": 7}
+    config = {"world": world, "policy": {"kind": "crasher"}, "budget": {"train": 4}}
+    lines = cogagent.run(config, out=tmp_path / "run", progress=False).episodes
+    assert [line["actions"] for line in lines] == [[], ["go", "go"], ["go", "x"], ["go"] * 3]
+    assert ["process died" in line.get("fault", "") for line in lines] == [True, True, True, False]
+    assert {(line["game"], line["game_seed"]) for line in lines} == {(world["game"], 7)}
+    assert capfd.readouterr().err.count("no bindings") == 1
+
+
+def test_a_story_that_crashes_at_its_start_is_refused_before_any_game_is_played(data, cli, tmp_path):
+    assemble(tmp_path, CRASH, start=b"")
+    status, _, error = cli("run", "jericho", "world.game=[zork1, made.z5]")
+    assert (status, "made.z5 cannot be played: as it started" in error) == (2, True), error
+    assert not (tmp_path / "runs").exists()
+
+
+def test_a_list_goes_on_past_a_game_that_always_fails_and_names_what_has_no_score(data, cli, tmp_path):
+    assemble(tmp_path, "17 01 00 10")
+    settings = ["world.game=[made.z5, detective]", "budget.steps=100", "budget.test=1", "--workers", "1"]
+    status, _, error = cli("run", "jericho-suite", *settings, "--out", "run")
+    assert (status, "made.z5 was given up: 10 episodes in a row failed" in error) == (1, True), error
+    result = cogagent.Result(tmp_path / "run")
+    made, detective, *_ = result.table("scores")
+    assert (made["score"], made["best"]) == (None, None)
+    (mean,) = (row["mean"] for row in result.metrics if row["metric"] == "score")
+    assert mean == detective["score"] != 0
+    for name in ("report.html", "scores-agent.tex"):
+        assert "no bindings for made, so no score" in (tmp_path / "run" / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("loop", [(3,), (18,), (69, 95)])
+def test_abbreviations_that_lead_back_to_themselves_are_refused(loop, story, tmp_path):
+    spoilt = bytearray(story("zork1").read_bytes())
+    for number, target in zip(loop, reversed(loop), strict=True):
+        (place,) = struct.unpack_from(">H", spoilt, int.from_bytes(spoilt[24:26]) + 2 * number)
+        struct.pack_into(">H", spoilt, 2 * place, 0x8005 | (32 + target) << 5)
+    (path := tmp_path / "spoilt.z3").write_bytes(spoilt)
+    with pytest.raises(InputError, match="abbreviations is damaged"):
+        JerichoWorld(path)
+
+
+def test_no_sound_story_has_such_a_loop(data):
+    stories = list((data / "jericho").glob("*.z?"))
+    assert stories
+    assert not any(abbreviations_loop(path.read_bytes()) for path in stories)
+
+
+@pytest.mark.parametrize("game", ["detective", "pentari", "acorncourt"])
+def test_a_story_without_bindings_ends_where_its_known_twin_does(game, story, plain, tmp_path):
+    copy, env = bytearray(story(game).read_bytes()), plain(game)
+    copy[18:24] = b"260104"
+    (path := tmp_path / "copy.z5").write_bytes(copy)
+    world = JerichoWorld(path, game_seed=env.bindings["seed"], valid_steps=1000)
+    for command in env.get_walkthrough():
+        assert world.step(Skill(command)).terminated == env.step(command)[2], command
+    assert world.turn.over
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,15 @@
+import pickle
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 
+import cogagent
 from cogagent.errors import InputError
 from cogagent.skills import Skill
 from cogagent.skills.text import spell
+from cogagent.worlds.text.jericho import JerichoWorld
 from cogagent.worlds.text.textworld import TextWorld
 
 
@@ -102,3 +106,64 @@ def test_a_story_needs_its_description(cooking, cli, tmp_path):
     assert len(error.splitlines()) <= 3
     with pytest.raises(InputError, match="not of a TextWorld game"):
         TextWorld(cooking).restore(None)
+
+
+def walkthrough(game):
+    import textworld
+
+    return list(map(Skill, textworld.Game.load(game.replace(".z8", ".json")).metadata["walkthrough"]))
+
+
+def test_a_restart_brings_back_the_first_commands_and_score(cooking):
+    world, way = TextWorld(cooking), walkthrough(cooking)
+    start = world.reset(0)
+    first = [world.step(skill) for skill in way[:-1]]
+    world.step(Skill("restart"))
+    outcome = world.step(Skill("yes"))
+    assert (outcome.observation.skills, outcome.reward) == (start.skills, -first[-1].observation.arrays["score"])
+    again = [world.step(skill) for skill in way[:-1]]
+    assert [(o.reward, o.observation.skills) for o in again] == [(o.reward, o.observation.skills) for o in first]
+
+
+def test_a_pickled_snapshot_serves_a_game_that_has_been_played_otherwise(cooking, tmp_path):
+    for suffix in (".z8", ".json"):
+        shutil.copy(Path(cooking).with_suffix(suffix), tmp_path)
+    world, way = TextWorld(story := tmp_path / "kitchen.z8"), walkthrough(cooking)
+    seen = [world.step(skill).observation for skill in way[:-2]][-1]
+    kept = pickle.dumps(world.snapshot())
+    story.touch()  # It is opened afresh, as in another process.
+    other = TextWorld(story)
+    for skill in at_random(1)(other):
+        other.step(skill)
+    assert other.restore(pickle.loads(kept)) == seen
+    assert [other.step(skill) for skill in way[-2:]][-1].terminated
+    with pytest.raises(InputError, match="another story file"), pytest.warns(UserWarning, match="world `textworld`"):
+        JerichoWorld(story).restore(other.snapshot())
+
+
+def test_probes_tell_what_steps_would_and_change_nothing(cooking):
+    world = TextWorld(cooking)
+    here, skills = world.snapshot(), [Skill("xyzzy"), *world.reset(0).skills]
+    found = world.probe(skills)
+    assert (world.snapshot(), world.record()["probes"]) == (here, len(skills))
+    assert world.probe(skills, True) == found[: found.index(True) + 1]
+    assert found == [bool(world.restore(here)) and world.step(skill).success for skill in skills]
+    assert {"north", "cook OBJ with OBJ"} <= set(world.grammar().templates)
+
+
+def test_the_explorer_scores_in_a_textworld_game(cooking, tmp_path):
+    config = {"study": {"kind": "text-games"}, "world": {"kind": "textworld", "game": cooking}}
+    config |= {"policy": {"kind": "explorer"}, "budget": {"steps": 600, "test": 1}}
+    last = cogagent.run(config, out=tmp_path / "run", progress=False).episodes[-1]
+    assert (last["phase"], last["score"] > 0) == ("test", True)
+    outcome = agree(TextWorld(cooking), lambda world: map(Skill, last["actions"]))
+    assert outcome.observation.arrays["score"] == last["score"]
+
+
+def test_a_story_with_a_damaged_byte_is_refused(cooking, tmp_path):
+    story = bytearray(Path(cooking).read_bytes())
+    story[200_000] ^= 1
+    (tmp_path / "kitchen.z8").write_bytes(story)
+    shutil.copy(Path(cooking).with_suffix(".json"), tmp_path)
+    with pytest.raises(ValueError, match=r"kitchen\.z8 is damaged.*Give kitchen\.json"):
+        TextWorld(tmp_path / "kitchen.z8")
