@@ -163,5 +163,8 @@ def test_what_has_proved_dull_is_in_the_memory_and_follows_the_papers_rule(tmp_p
     template, with_key = 1 - exp(-1 / 1), 1 - exp(-1 / 4)
     expected = np.array([[template * with_key**0.5, 1], [template, 1]])
     assert taught.of(scene, rows) == pytest.approx(expected)
-    assert Priors(templates, AssociativeMemory.load(tmp_path / "memory")).of(scene, rows) == pytest.approx(expected)
+    loaded = AssociativeMemory.load(tmp_path / "memory")
+    for mas in (1, 2):
+        loaded.configure("outcome", mas=mas)
+        assert Priors(templates, loaded).of(scene, rows) == pytest.approx(expected)
     assert (uniform.of(scene, rows) == 1).all()

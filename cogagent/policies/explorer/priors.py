@@ -92,10 +92,8 @@ class Priors:
         return priors
 
     def _promise_of(self, memory: AssociativeMemory, part: _Part) -> Weights:
-        """For each template, 1 less the strength with which it primes nothing new: about 1 / R, once R is large."""
         if (promise := self._promise.get(part)) is None:
-            cues = [[_cue(template, part)] for template in self.templates[part[0]]]
-            promise = self._promise[part] = (1 - memory.prime_batch(cues, [DULL], OUTCOME)[:, 0]).astype(np.float32)
+            promise = self._promise[part] = _promise(memory, [_cue(each, part) for each in self.templates[part[0]]])
         return promise
 
     def _observe(self, memory: AssociativeMemory, outcome: str, template: str, parts: Sequence[_Part]) -> None:
@@ -104,7 +102,13 @@ class Priors:
         for part in parts:
             memory.observe([outcome], [cue := _cue(template, part)], OUTCOME)
             at = self.templates[part[0]].index(template)
-            self._promise_of(memory, part)[at] = 1 - memory.strength(cue, DULL, OUTCOME)
+            self._promise_of(memory, part)[at] = _promise(memory, [cue])[0]
+
+
+def _promise(memory: AssociativeMemory, cues: Sequence[str]) -> Weights:
+    """1 − S / mas, where S is the strength from each cue to nothing new. That is about 1 / R, once R is large."""
+    strengths = np.array([memory.strength(cue, DULL, OUTCOME) for cue in cues])
+    return (1 - strengths / memory.rule(OUTCOME).mas).astype(np.float32)
 
 
 def _cue(template: str, part: _Part) -> str:
