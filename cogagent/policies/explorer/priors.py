@@ -108,7 +108,7 @@ class Priors:
 def _promise(memory: AssociativeMemory, cues: Sequence[str]) -> Weights:
     """1 − S / mas, where S is the strength from each cue to nothing new. That is about 1 / R, once R is large."""
     strengths = np.array([memory.strength(cue, DULL, OUTCOME) for cue in cues])
-    return (1 - strengths / memory.rule(OUTCOME).mas).astype(np.float32)
+    return np.asarray(1 - strengths / memory.rule(OUTCOME).mas, np.float32)
 
 
 def _cue(template: str, part: _Part) -> str:
