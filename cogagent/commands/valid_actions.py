@@ -24,7 +24,7 @@ def main(args: Namespace) -> None:
     for story in list(map(story_path, args.games)):
         lesson = f"{zlib.crc32(read_story(story)):08x}, {args.states} states"
         with changing(args.out) as memory:
-            if new := LESSONS not in memory.relations or lesson not in memory.counts(LESSONS):
+            if new := lesson not in memory.counts(LESSONS):
                 learn_valid_actions(story, memory, args.states)
                 memory.observe([lesson], relation=LESSONS)
         print(f"learned from {story.name}" + ("" if new else " already"), flush=True)

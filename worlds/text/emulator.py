@@ -86,9 +86,8 @@ class Emulator:
         self.supported = bool(self._frotz.is_supported(os.fsencode(path)))
         """Whether Jericho knows where the game keeps its score and its player."""
         self.names = _object_names(story)
-        if not (bindings := bindings_of(story)) and abbreviations_loop(
-            story
-        ):  # Frotz would follow them until it crashed.
+        bindings = bindings_of(story)
+        if not bindings and abbreviations_loop(story):  # Frotz would follow them until it crashed.
             raise InputError(f"{path} cannot be played: its table of abbreviations is damaged")
         self._rom = ctypes.create_string_buffer(story)
         self._original = np.frombuffer(story[: length_of(story)].ljust(MEMORY_BYTES, b"\xff"), np.uint8)

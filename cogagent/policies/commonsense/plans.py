@@ -71,9 +71,10 @@ class Planner:
         shut = [(notes.room, way) for way in notes.map.exits.get(notes.room, ()) if Skill(way) not in self._offered]
         routes = notes.map.routes(notes.room, shut)
         for (room, skill), need in self.needed.items():
-            if room not in routes or (first := Skill(routes[room][0]) if routes[room] else skill) not in self._offered:
+            route = routes.get(room)
+            if route is None or (first := Skill(route[0]) if route else skill) not in self._offered:
                 continue
-            moves = len(routes[room]) + (skill.verb in self.abilities.ways_back)
+            moves = len(route) + (skill.verb in self.abilities.ways_back)
             worth = min(need, 1) / (1 + STEP_COST * moves) / (1 + notes.tried[notes.key(skill, room)]) ** 0.5
             worth *= IDLE ** notes.idle[notes.key(first)]
             if first not in best or worth > best[first][0]:

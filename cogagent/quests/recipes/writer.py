@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from transformers import DynamicCache
 
-from cogagent.files.arrays import Format
+from cogagent.files.arrays import Format, prefixed, under
 from cogagent.neural.device import fast, fast_type
 from cogagent.neural.pretrained import load_model, load_tokenizer
 from cogagent.quests.recipes.examples import Lesson, example
@@ -30,7 +30,6 @@ MAX_TOKENS = 36
 """In a line that is drawn."""
 _MAX_EXAMPLE = 400
 _SORTED_TOGETHER = 16 * BATCH
-_WEIGHTS = "weights/"
 
 
 def train_writer(lessons: Sequence[Lesson], base: str, steps: int, device: torch.device, job: Job) -> None:
@@ -49,7 +48,7 @@ def train_writer(lessons: Sequence[Lesson], base: str, steps: int, device: torch
 
     fit(model, loss_at, steps, RATE, job)
     weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-    arrays = {_WEIGHTS + name: weight.detach().half().cpu().numpy() for name, weight in weights.items()}
+    arrays = prefixed("weights", {name: weight.detach().half().cpu().numpy() for name, weight in weights.items()})
     WRITER.save(job.path, {**arrays, "vocabulary": vocabulary.tolist(), "base": base, "stamp": job.stamp})
 
 
@@ -58,11 +57,12 @@ class Writer:
 
     def __init__(self, path: Path) -> None:
         stored = WRITER.load(path)
+        trained = under("weights", stored)
         self._tokenizer = load_tokenizer(stored["base"], "--model of `cogagent quest train`")
         self._model = _load(stored["base"], fast_type(torch.device("cpu"))).requires_grad_(False)
         for name, weight in self._model.named_parameters():
-            if _WEIGHTS + name in stored:
-                weight.copy_(torch.from_numpy(stored[_WEIGHTS + name]))
+            if name in trained:
+                weight.copy_(torch.from_numpy(trained[name]))
         self._vocabulary: list[int] = stored["vocabulary"]
         self._line_end: int = self._tokenizer.encode("\n")[0]
 
